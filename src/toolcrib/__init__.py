@@ -1,0 +1,1 @@
+"""Safe, undoable hands on your computer for any language model."""

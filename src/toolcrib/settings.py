@@ -1,0 +1,167 @@
+"""Settings: defaults, then the owner's file, then the environment, then flags.
+
+Nothing is read from the current folder, because a workspace's files must not change settings.
+"""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_type_hints
+
+import platformdirs
+from msgspec import Meta
+
+from toolcrib.errors import SetupError
+from toolcrib.text.wording import did_you_mean
+from toolcrib.values import ValueType
+
+Mode = Literal["read-only", "ask", "workspace", "full"]
+Positive = Annotated[int, Meta(ge=1)]
+
+# LM Studio, Ollama, and llama-server on its newer and older ports.
+_LOCAL_MODEL_SERVERS = tuple(f"http://127.0.0.1:{port}" for port in (1234, 11434, 9931, 8080))
+
+
+def _about(default: Any, purpose: str) -> Any:
+    return field(default=default, metadata={"purpose": purpose})
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path
+    roots: tuple[str, ...] = _about((), "Folders that tools may use.")
+    mode: Mode = _about("workspace", "What tools may do without asking.")
+    profile: str = _about("minimal", "Which tools are listed.")
+    allow_hosts: tuple[str, ...] = _about((), "Hosts fetched without asking, as HOST[:PORT].")
+    result_tokens: Annotated[int, Meta(ge=200, le=1_000_000)] = _about(
+        1000, "Size of one result; in the loop, per 4,096 tokens of context."
+    )
+    model: str = _about("", "A server's model name, a GGUF file or a hub repository.")
+    model_url: str = _about("", "An OpenAI-compatible server, ending in /v1.")
+    model_api_key: str = _about("", "The key for model_url. It is sent nowhere else.")
+    model_servers: tuple[str, ...] = _about(_LOCAL_MODEL_SERVERS, "Where to look for a server.")
+    model_folder: str = _about("", "Where downloaded models are kept; default the user's cache.")
+    model_timeout: Positive = _about(180, "Seconds that a model may stay silent.")
+    context_tokens: Annotated[int, Meta(ge=1024)] | None = _about(
+        None, "The model's context; default what its server reports, else 4,096."
+    )
+    tool_calling: Literal["auto", "native", "guided"] = _about("auto", "How the model calls tools.")
+    max_steps: Positive = _about(20, "Tool calls in one request.")
+    summary_temperature: Annotated[float, Meta(ge=0, le=2)] = _about(0.0, "For summaries.")
+    summary_max_tokens: Positive = _about(500, "The longest summary.")
+    summary_part_characters: Annotated[int, Meta(ge=200)] | None = _about(
+        None, "Text per model request in a summary; default what fits the context."
+    )
+    web_timeout: Positive = _about(20, "Seconds for one fetch, redirects included.")
+    web_megabytes: Positive = _about(50, "The largest page, after decompression.")
+    large_delete_files: Positive = _about(100, "Deleting more files than this is asked first.")
+    journal_megabytes: Positive = _about(2000, "Space for undo; the oldest changes go first.")
+    journal_days: Positive = _about(30, "How long a change can be undone.")
+    host: str = _about("127.0.0.1", "The address that serve binds.")
+    port: Annotated[int, Meta(ge=0, le=65535)] = _about(5100, "The port that serve binds.")
+    token: str = _about("", "The server's API key; default one made on first run.")
+
+
+PURPOSES: dict[str, str] = {
+    setting.name: setting.metadata["purpose"] for setting in fields(Settings) if setting.metadata
+}
+SECRET_SETTINGS = ("model_api_key", "token")
+
+# The LM Studio Agent Toolkit's variables. A TOOLCRIB_ variable wins over these.
+_TOOLKIT_VARIABLES = {
+    "FLASK_HOST": "host",
+    "FLASK_PORT": "port",
+    "MAX_CONTENT_LENGTH": "summary_part_characters",
+    "REQUEST_TIMEOUT": "web_timeout",
+    "SUMMARY_TEMPERATURE": "summary_temperature",
+    "SUMMARY_MAX_TOKENS": "summary_max_tokens",
+}
+
+
+def home_folder() -> Path:
+    named = os.environ.get("TOOLCRIB_HOME")
+    home = Path(named).expanduser() if named else platformdirs.user_data_path("toolcrib", False)
+    return home.resolve()
+
+
+def settings_file(home: Path) -> Path:
+    return home / "settings.toml"
+
+
+def load_settings(**flags: Any) -> Settings:
+    """The settings in force. Flags that are None or empty were not given."""
+    home = home_folder()
+    saved = _from_file(settings_file(home))
+    given = _from_environment(os.environ)
+    for name, value in flags.items():
+        if value not in (None, ()):
+            given[name] = convert_setting(name, value, "the command line")
+    roots = given.get("roots") or _default_roots(saved.get("roots", ()))
+    absolute_roots = tuple(os.path.realpath(os.path.expanduser(root)) for root in roots)
+    return Settings(home=home, **{**saved, **given, "roots": absolute_roots})
+
+
+def require_setting(name: str, source: str) -> None:
+    if name not in PURPOSES:
+        raise SetupError(
+            f"There is no setting {name!r} (in {source}).{did_you_mean(name, PURPOSES)}"
+        )
+
+
+def convert_setting(name: str, value: Any, source: str) -> Any:
+    require_setting(name, source)
+    value_type = ValueType.of(get_type_hints(Settings, include_extras=True)[name])
+    if isinstance(value, str) and value_type.schema["type"] == "array" and value[:2] != '["':
+        separator = os.pathsep if name == "roots" else ","
+        value = [item.strip() for item in value.split(separator) if item.strip()]
+    try:
+        return value_type.convert(value)
+    except ValueError as error:
+        raise SetupError(f"The setting {name} (in {source}) {error}.") from None
+
+
+def _default_roots(saved: tuple[str, ...]) -> tuple[str, ...]:
+    """Hosts often start a server in / or the home folder, which is far too much to hand over."""
+    here, home = Path.cwd().resolve(), Path.home().resolve()
+    if not home.is_relative_to(here) and here != here.parent:
+        return (str(here),)
+    if saved:
+        return saved
+    (home / "toolcrib").mkdir(exist_ok=True)
+    return (str(home / "toolcrib"),)
+
+
+def _from_file(path: Path) -> dict[str, Any]:
+    try:
+        saved = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except ValueError as error:
+        raise SetupError(f"{path} is not valid TOML: {error}") from None
+    return {name: convert_setting(name, value, str(path)) for name, value in saved.items()}
+
+
+def _from_environment(environment: Mapping[str, str]) -> dict[str, Any]:
+    values = _toolkit_model(environment)
+    variables = _TOOLKIT_VARIABLES | {f"TOOLCRIB_{name.upper()}": name for name in PURPOSES}
+    for variable, name in variables.items():
+        if environment.get(variable):
+            values[name] = convert_setting(name, environment[variable], variable)
+    return values
+
+
+def _toolkit_model(environment: Mapping[str, str]) -> dict[str, Any]:
+    if environment.get("LLM_PROVIDER") == "litellm":
+        url, model = environment.get("LITELLM_API_BASE"), environment.get("LITELLM_MODEL")
+        if not url:
+            raise SetupError("LLM_PROVIDER=litellm needs LITELLM_API_BASE, a LiteLLM proxy's URL.")
+    else:
+        url, model = environment.get("LM_STUDIO_URL"), environment.get("LM_STUDIO_MODEL")
+        host, port = environment.get("LM_STUDIO_HOST"), environment.get("LM_STUDIO_PORT")
+        if not url and (host or port):
+            url = f"http://{host or 'localhost'}:{port or 1234}/v1"
+    # "local-model" is that toolkit's word for whichever model is loaded.
+    values = {"model_url": url, "model": None if model == "local-model" else model}
+    return {name: value for name, value in values.items() if value}

@@ -1,0 +1,1 @@
+"""What toolcrib keeps between runs, outside every workspace."""

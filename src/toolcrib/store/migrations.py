@@ -1,0 +1,49 @@
+"""The database's layout. Append only: `user_version` counts the migrations that have run."""
+
+_AUDIT_APPROVALS_AND_JOURNAL = (
+    """CREATE TABLE calls (
+        id INTEGER PRIMARY KEY,
+        at REAL NOT NULL,
+        conversation TEXT NOT NULL,
+        door TEXT NOT NULL,
+        tool TEXT NOT NULL,
+        arguments TEXT NOT NULL,
+        ok INTEGER NOT NULL,
+        result TEXT NOT NULL,
+        milliseconds REAL NOT NULL,
+        change INTEGER
+    )""",
+    """CREATE TABLE approvals (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        at REAL NOT NULL,
+        call_key TEXT NOT NULL UNIQUE,
+        state TEXT NOT NULL,
+        request TEXT NOT NULL,
+        result TEXT NOT NULL DEFAULT ''
+    )""",
+    """CREATE TABLE grants (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        at REAL NOT NULL,
+        kind TEXT NOT NULL,
+        scope TEXT NOT NULL,
+        UNIQUE (kind, scope)
+    )""",
+    """CREATE TABLE changes (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        at REAL NOT NULL,
+        run TEXT UNIQUE,
+        roots TEXT NOT NULL,
+        summary TEXT NOT NULL,
+        is_undo INTEGER NOT NULL DEFAULT 0,
+        undone INTEGER NOT NULL DEFAULT 0
+    )""",
+    """CREATE TABLE steps (
+        id INTEGER PRIMARY KEY,
+        change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+        step TEXT NOT NULL,
+        bytes INTEGER NOT NULL
+    )""",
+    "CREATE INDEX steps_by_change ON steps (change, bytes)",
+)
+
+MIGRATIONS = (_AUDIT_APPROVALS_AND_JOURNAL,)

@@ -1,0 +1,45 @@
+"""Keyword ranking, on SQLite's BM25."""
+
+import re
+import sqlite3
+from collections.abc import Iterable
+from contextlib import closing
+
+MAX_KEYWORDS = 32
+
+_FILLER_WORDS = """
+    a about all an and any are as at be by can could did do does for from had has have how i in is
+    it its me my of on or our please s say says see should show so tell than that the their them
+    there these they this to us was we were what when where which who why will with would you your
+"""
+FILLER = frozenset(_FILLER_WORDS.split())
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+def keywords(text: str) -> list[str]:
+    every_word = list(dict.fromkeys(words(text)))
+    return ([word for word in every_word if word not in FILLER] or every_word)[:MAX_KEYWORDS]
+
+
+def stem(word: str) -> str:
+    """A start that the word's other forms and spellings share: enough to sift text by."""
+    return word[: max(4, len(word) - 3)] if word.isalpha() else word
+
+
+def rank(query: str, texts: Iterable[str], limit: int) -> list[int]:
+    """Positions of the texts that share words with `query`, best first."""
+    terms = [f'"{word}"' for word in keywords(query)]
+    terms += [f'"{stem(word)}"*' for word in keywords(query) if len(word) > 5]
+    if not terms:
+        return []
+    with closing(sqlite3.connect(":memory:")) as index:
+        index.execute("CREATE VIRTUAL TABLE texts USING fts5(body, content='', tokenize=porter)")
+        index.executemany("INSERT INTO texts (rowid, body) VALUES (?, ?)", enumerate(texts))
+        rows = index.execute(
+            "SELECT rowid FROM texts WHERE texts MATCH ? ORDER BY rank, rowid LIMIT ?",
+            (" OR ".join(terms), limit),
+        )
+        return [position for (position,) in rows]
