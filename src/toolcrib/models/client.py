@@ -1,0 +1,152 @@
+"""One streamed request to an OpenAI-compatible server."""
+
+import json
+import secrets
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import httpx2
+import msgspec
+
+from toolcrib.errors import ModelError
+from toolcrib.models.http import server_client
+from toolcrib.models.info import ASSUMED_CONTEXT_TOKENS, ModelInfo
+from toolcrib.models.messages import Reply, ToolCall, Usage
+from toolcrib.models.wire import Chunk, Delta, error_text
+from toolcrib.text.tokens import count_tokens
+
+_CONNECT_SECONDS = 10
+# No token is this long, so a reply past max_tokens times this comes from a server gone wrong.
+_CHARACTERS_PER_TOKEN_AT_MOST = 40
+_OVERFLOW_WORDS = ("context size", "context length", "context_length", "context window", "n_ctx")
+
+
+class ContextOverflow(ModelError):
+    """The server says that the prompt is too long."""
+
+
+class ToolsRejected(ModelError):
+    """The server or its model has no native tool calling."""
+
+
+class ModelClient:
+    def __init__(self, info: ModelInfo, silence_seconds: float) -> None:
+        self.info = info
+        self.context_tokens = info.context_tokens or ASSUMED_CONTEXT_TOKENS
+        self.native_tools = info.native_tools is not False
+        """Where the server doesn't say, this holds until it rejects a request with tools."""
+        self._silence_seconds = silence_seconds
+        timeout = httpx2.Timeout(silence_seconds, connect=_CONNECT_SECONDS)
+        self._http = server_client(info.url, info.api_key, timeout)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def complete(self, request: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
+        """`on_text` is called for every chunk, with or without text, and may raise to stop."""
+        body = {
+            **request,
+            "model": self.info.name,
+            "stream": True,
+            "stream_options": {"include_usage": True},
+        }
+        where = f"The model server at {self.info.url}"
+        try:
+            with self._http.stream(
+                "POST",
+                "chat/completions",
+                content=json.dumps(body),
+                headers={"Content-Type": "application/json"},
+            ) as response:
+                if response.status_code != 200:
+                    raise _refusal(where, response, "tools" in body)
+                return _assemble(_chunks(response, where), body, on_text, where)
+        except (httpx2.ConnectError, httpx2.ConnectTimeout):
+            raise ModelError(f"{where} can't be reached. Is it running?") from None
+        except httpx2.TimeoutException:
+            raise ModelError(
+                f"{where} sent nothing for {self._silence_seconds:g} s. "
+                "If it is only slow, raise the setting model_timeout."
+            ) from None
+        except httpx2.HTTPError as error:
+            raise ModelError(f"{where} broke off its reply: {error}") from None
+        except (msgspec.MsgspecError, UnicodeError, RecursionError):
+            raise ModelError(f"{where} sent something that is not a chat completion.") from None
+
+
+def _refusal(where: str, response: httpx2.Response, had_tools: bool) -> ModelError:
+    if response.status_code in (401, 403):
+        return ModelError(f"{where} wants a valid API key. Set TOOLCRIB_MODEL_API_KEY.")
+    text = error_text(next(response.iter_bytes(), b""))
+    failure = _failure(f"{where} answered {response.status_code}", text)
+    if had_tools and "tool" in text.lower() and not isinstance(failure, ContextOverflow):
+        return ToolsRejected(str(failure))
+    return failure
+
+
+def _failure(lead: str, text: str) -> ModelError:
+    overflowed = any(words in text.lower() for words in _OVERFLOW_WORDS)
+    return (ContextOverflow if overflowed else ModelError)(f"{lead}: {text}")
+
+
+def _chunks(response: httpx2.Response, where: str) -> Iterator[Chunk]:
+    if "text/event-stream" in response.headers.get("content-type", ""):
+        payloads: Iterator[str] = (event.data for event in httpx2.EventSource(response))
+    else:
+        payloads = iter([response.read().decode()])  # Some proxies ignore "stream".
+    for payload in filter(None, payloads):
+        if payload == "[DONE]":
+            yield Chunk(done=True)
+            return
+        chunk = msgspec.json.decode(payload, type=Chunk)
+        if chunk.error:
+            raise _failure(f"{where} failed", error_text(payload.encode()))
+        yield chunk
+
+
+def _assemble(
+    chunks: Iterator[Chunk], body: dict[str, Any], on_text: Callable[[str], None], where: str
+) -> Reply:
+    reply, calls = Reply(), dict[int, ToolCall]()
+    room = body["max_tokens"] * _CHARACTERS_PER_TOKEN_AT_MOST
+    answered = finished = False
+    for chunk in chunks:
+        choice = chunk.choices[0] if chunk.choices else None
+        delta = (choice and (choice.delta or choice.message)) or Delta()
+        reply.text += delta.content or ""
+        room -= max(len(delta.content or "") + _add_calls(delta, calls), 1)
+        if room < 0:
+            raise ModelError(f"{where} kept sending past its token limit, so it was stopped.")
+        on_text(delta.content or "")
+        answered |= choice is not None
+        finished |= chunk.done or bool(choice and (choice.finish_reason or choice.message))
+        reply.cut_off |= bool(choice and choice.finish_reason == "length")
+        reply.usage = chunk.usage or reply.usage
+    if not answered:
+        raise msgspec.DecodeError
+    if not finished:
+        raise ModelError(f"{where} broke off its reply before the end.")
+    reply.tool_calls = list(calls.values())
+    if not reply.usage.prompt_tokens:
+        written = reply.text + "".join(call.arguments for call in reply.tool_calls)
+        prompt = json.dumps([body["messages"], body.get("tools")], ensure_ascii=False)
+        reply.usage = Usage(count_tokens(prompt), count_tokens(written))
+    return reply
+
+
+def _add_calls(delta: Delta, calls: dict[int, ToolCall]) -> int:
+    """Merge the pieces of tool calls into `calls`. Returns how many characters came."""
+    size = 0
+    for position, piece in enumerate(delta.tool_calls or []):
+        index = position if piece.index is None else piece.index
+        call = calls.setdefault(index, ToolCall(piece.id or new_call_id()))
+        arguments = piece.function.arguments or ""
+        arguments = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        call.name = call.name or piece.function.name or ""
+        call.arguments += arguments
+        size += len(arguments)
+    return size
+
+
+def new_call_id() -> str:
+    return f"call_{secrets.token_hex(8)}"
