@@ -1,0 +1,128 @@
+"""Calls that wait for the owner, in a queue that every process shares."""
+
+import hashlib
+import json
+import sqlite3
+import time
+from dataclasses import asdict, dataclass
+from enum import StrEnum, auto
+from typing import Any
+
+import msgspec
+
+from toolcrib.guard.policy import Need
+from toolcrib.settings import Mode
+from toolcrib.store.database import Database
+
+PENDING_SECONDS = 24 * 3600
+ANSWER_SECONDS = 10 * 60
+MAX_PENDING = 200
+
+
+class Answer(StrEnum):
+    ONCE = auto()
+    ALWAYS = auto()
+    NO = auto()
+
+
+class State(StrEnum):
+    PENDING = auto()
+    APPROVED = auto()
+    DENIED = auto()
+    RUNNING = auto()
+    DONE = auto()
+
+
+@dataclass(frozen=True)
+class Request:
+    """A call, with all that it takes to run it later just as it was shown."""
+
+    tool: str
+    arguments: dict[str, Any]
+    roots: tuple[str, ...]
+    mode: Mode
+    need: Need
+    approved: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Approval:
+    id: int
+    state: State
+    request: Request
+    result: str
+
+
+def call_key(tool: str, arguments: dict[str, Any], roots: tuple[str, ...]) -> str:
+    return hashlib.sha256(json.dumps([tool, arguments, roots], sort_keys=True).encode()).hexdigest()
+
+
+class Approvals:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def submit(self, request: Request) -> int:
+        """Queue a call. A repeat keeps its number only while it would do the very same thing."""
+        key = call_key(request.tool, request.arguments, request.roots)
+        encoded = json.dumps(asdict(request), sort_keys=True)
+        with self._database.transaction():
+            self._expire()
+            same = "SELECT id FROM approvals WHERE call_key = ? AND request = ? AND state = ?"
+            waiting = self._database.value(same, (key, encoded, State.PENDING))
+            return int(
+                waiting
+                or self._database.value(
+                    "REPLACE INTO approvals (at, call_key, state, request) VALUES (?, ?, ?, ?) "
+                    "RETURNING id",
+                    (time.time(), key, State.PENDING, encoded),
+                )
+            )
+
+    def pending(self) -> list[Approval]:
+        rows = self._database.run(
+            "SELECT * FROM approvals WHERE state = ? AND at > ? ORDER BY id",
+            (State.PENDING, time.time() - PENDING_SECONDS),
+        )
+        return [_approval(row) for row in rows]
+
+    def advance(self, approval_id: int, old: State, new: State, result: str = "") -> bool:
+        """Move an approval on. False if someone else got there first."""
+        return bool(
+            self._database.run(
+                "UPDATE approvals SET state = ?, result = ?, at = ? WHERE id = ? AND state = ? "
+                "RETURNING id",
+                (new, result, time.time(), approval_id, old),
+            )
+        )
+
+    def collect(self, key: str) -> Approval | None:
+        """The owner's recent answer to this call, if any. A yes is handed out only once."""
+        rows = self._database.run(
+            "SELECT * FROM approvals WHERE call_key = ? AND state != ? AND at > ?",
+            (key, State.PENDING, time.time() - ANSWER_SECONDS),
+        )
+        if not rows:
+            return None
+        approval = _approval(rows[0])
+        if approval.state in (State.APPROVED, State.DONE) and not self.discard(approval.id):
+            return None
+        return approval
+
+    def discard(self, approval_id: int) -> bool:
+        sql = "DELETE FROM approvals WHERE id = ? RETURNING id"
+        return bool(self._database.run(sql, (approval_id,)))
+
+    def forget_results(self) -> None:
+        """After an undo, "already done" may no longer be true."""
+        self._database.run("DELETE FROM approvals WHERE state = ?", (State.DONE,))
+
+    def _expire(self) -> None:
+        self._database.run(
+            "DELETE FROM approvals WHERE at < ? OR id <= (SELECT max(id) FROM approvals) - ?",
+            (time.time() - PENDING_SECONDS, MAX_PENDING),
+        )
+
+
+def _approval(row: sqlite3.Row) -> Approval:
+    request = msgspec.convert(json.loads(row["request"]), Request)
+    return Approval(row["id"], State(row["state"]), request, row["result"])

@@ -1,0 +1,38 @@
+"""Approvals that the owner asked to have remembered."""
+
+import time
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from toolcrib.guard.policy import Kind
+from toolcrib.store.database import Database
+
+
+@dataclass(frozen=True)
+class Grant:
+    id: int
+    kind: Kind
+    scope: str
+
+
+class Grants:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, kind: Kind, scope: str) -> None:
+        self._database.run(
+            "INSERT OR IGNORE INTO grants (at, kind, scope) VALUES (?, ?, ?)",
+            (time.time(), kind, scope),
+        )
+
+    def revoke(self, grant_id: int) -> bool:
+        return bool(self._database.run("DELETE FROM grants WHERE id = ? RETURNING id", (grant_id,)))
+
+    def all(self) -> list[Grant]:
+        rows = self._database.run("SELECT id, kind, scope FROM grants ORDER BY id")
+        return [Grant(row["id"], Kind(row["kind"]), row["scope"]) for row in rows]
+
+    def cover(self, kind: Kind, scope: str) -> bool:
+        """A grant covers its own host, or its own path and everything below it."""
+        rows = self._database.run("SELECT scope FROM grants WHERE kind = ?", (kind,))
+        return any(PurePath(scope).is_relative_to(row["scope"]) for row in rows)

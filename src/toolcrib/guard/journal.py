@@ -1,0 +1,186 @@
+"""The record of every change, from which it can be taken back."""
+
+import json
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from toolcrib.errors import ToolError
+from toolcrib.guard.interrupts import uninterrupted
+from toolcrib.guard.steps import Conflict, Step
+from toolcrib.settings import Settings
+from toolcrib.store import disk
+from toolcrib.store.blobs import Blobs
+from toolcrib.store.database import Database
+
+MAX_CHANGES = 10_000
+_LOCK_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Change:
+    """Everything that one call, or one request to the loop, did."""
+
+    id: int
+    at: float
+    roots: tuple[Path, ...]
+    summary: str
+    is_undo: bool
+    undone: bool
+
+
+class Journal:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self.blobs = Blobs(settings.home)
+        self.capacity = settings.journal_megabytes * 1_000_000
+        self._database = database
+        self._settings = settings
+        self._thread_lock = threading.Lock()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Changes take turns across processes, so that two edits of one file both land."""
+        from filelock import FileLock, Timeout
+
+        try:
+            with self._thread_lock, FileLock(self._settings.home / "journal.lock", _LOCK_SECONDS):
+                yield
+        except Timeout:
+            raise ToolError("Another toolcrib process is busy changing files. Try again.") from None
+
+    @contextmanager
+    def recording(
+        self, summary: str, *, run: str | None = None, undoes: Change | None = None
+    ) -> Iterator["Recording"]:
+        """Steps run inside all happen, or none does. The same `run` continues the same change."""
+        with uninterrupted():
+            roots = [str(root) for root in undoes.roots] if undoes else self._settings.roots
+            is_undo = undoes is not None and not undoes.is_undo
+            change = self._database.value(
+                "INSERT INTO changes (at, run, roots, summary, is_undo) VALUES (?, ?, ?, ?, ?) "
+                "ON CONFLICT (run) DO UPDATE SET run = run RETURNING id",
+                (time.time(), run, json.dumps(roots), summary, is_undo),
+            )
+            recording = Recording(change, self._database, self.blobs)
+            try:
+                yield recording
+            except BaseException:
+                recording.roll_back()
+                raise
+            self._finish(recording, summary, undoes)
+
+    def _finish(self, recording: "Recording", summary: str, undoes: Change | None) -> None:
+        self._database.run(
+            "UPDATE changes SET summary = summary || '; ' || ?1 WHERE id = ?2 AND summary != ?1",
+            (summary, recording.change),
+        )
+        if undoes:
+            sql = "UPDATE changes SET undone = 1, run = NULL WHERE id = ?"
+            self._database.run(sql, (undoes.id,))
+        self._prune(recording.change)
+
+    def get(self, change_id: int) -> Change | None:
+        rows = self._database.run("SELECT * FROM changes WHERE id = ?", (change_id,))
+        return _change(rows[0]) if rows else None
+
+    def history(self) -> Iterator[Change]:
+        """The changes that touch the current roots, newest first."""
+        roots = [Path(root) for root in self._settings.roots]
+        for row in self._database.run("SELECT * FROM changes ORDER BY id DESC"):
+            change = _change(row)
+            if any(self._touches(change, root) for root in roots):
+                yield change
+
+    def _touches(self, change: Change, root: Path) -> bool:
+        if not any(root.is_relative_to(own) or own.is_relative_to(root) for own in change.roots):
+            return False
+        return any(Path(step.path).is_relative_to(root) for step in self.steps_of(change))
+
+    def steps_of(self, change: Change) -> list[Step]:
+        sql = "SELECT step FROM steps WHERE change = ? ORDER BY id"
+        return [_step(row) for row in self._database.run(sql, (change.id,))]
+
+    def _prune(self, newest: int) -> None:
+        """Keep within the stated bounds. The newest change always stays."""
+        too_old = time.time() - self._settings.journal_days * 86_400
+        dropped = self._database.run(
+            "DELETE FROM changes WHERE id IN (SELECT id FROM changes ORDER BY id LIMIT 100) "
+            "AND id != ?1 AND (at < ?2 OR id <= ?1 - ?3) RETURNING id",
+            (newest, too_old, MAX_CHANGES),
+        )
+        if self._database.value("SELECT total(bytes) FROM steps") > self.capacity:
+            dropped += self._database.run(
+                "DELETE FROM changes WHERE id != ? AND id IN (SELECT change FROM "
+                "(SELECT change, sum(sum(bytes)) OVER (ORDER BY change DESC) AS held "
+                "FROM steps GROUP BY change) WHERE held > ?) RETURNING id",
+                (newest, self.capacity),
+            )
+        # A sweep reads every step, so a full journal is not swept for each small change.
+        if len(dropped) > 1 or (dropped and (newest <= MAX_CHANGES or newest % 100 == 0)):
+            steps = map(_step, self._database.run("SELECT step FROM steps"))
+            with suppress(OSError):
+                self.blobs.sweep({name for step in steps for name in step.holds()})
+
+
+class Recording:
+    def __init__(self, change: int, database: Database, blobs: Blobs) -> None:
+        self.change = change
+        self._database = database
+        self._blobs = blobs
+        self._recorded: list[tuple[int, Step]] = []
+
+    def run(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            self._run(step)
+
+    def _run(self, step: Step) -> None:
+        with self._database.transaction():
+            row = self._database.value(
+                "INSERT INTO steps (change, step, bytes) VALUES (?, ?, 0) RETURNING id",
+                (self.change, json.dumps(msgspec.to_builtins(step))),
+            )
+        self._recorded.append((row, step))
+        try:
+            step.run(self._blobs)
+        except Conflict:
+            self._forget_last()
+            raise
+        self._database.run("UPDATE steps SET bytes = ? WHERE id = ?", (self._held(step), row))
+
+    def _held(self, step: Step) -> int:
+        kept = filter(os.path.lexists, map(self._blobs.path, step.holds()))
+        return sum(file.lstat().st_size for top in kept for file in disk.files_under(top))
+
+    def roll_back(self) -> None:
+        """Reverse what ran. A step that can't be reversed now stays on record, for undo."""
+        with suppress(OSError, Conflict):
+            while self._recorded:
+                self._recorded[-1][1].reverse(self._blobs).run(self._blobs)
+                self._forget_last()
+        self._database.run(
+            "DELETE FROM changes WHERE id = ?1 "
+            "AND NOT EXISTS (SELECT 1 FROM steps WHERE change = ?1)",
+            (self.change,),
+        )
+
+    def _forget_last(self) -> None:
+        row, _ = self._recorded.pop()
+        self._database.run("DELETE FROM steps WHERE id = ?", (row,))
+
+
+def _change(row: sqlite3.Row) -> Change:
+    roots = tuple(Path(root) for root in json.loads(row["roots"]))
+    flags = bool(row["is_undo"]), bool(row["undone"])
+    return Change(row["id"], row["at"], roots, row["summary"], *flags)
+
+
+def _step(row: sqlite3.Row) -> Step:
+    step: Step = msgspec.convert(json.loads(row["step"]), Step)
+    return step

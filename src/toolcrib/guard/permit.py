@@ -1,0 +1,43 @@
+"""Decides, for one call, whether each thing that it needs may go ahead."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from toolcrib.errors import Refused
+from toolcrib.guard.grants import Grants
+from toolcrib.guard.policy import Kind, Need, Verdict, verdict_on
+from toolcrib.settings import Mode
+
+
+class ApprovalNeeded(Exception):
+    """Stops a call before it has any effect. The call path asks the owner, then starts it anew.
+
+    Nothing waits inside a tool, so no lock is held while the owner thinks.
+    """
+
+    def __init__(self, need: Need) -> None:
+        self.need = need
+
+
+@dataclass(frozen=True)
+class Permit:
+    mode: Mode
+    grants: Grants
+    approved: Collection[str]
+    """Fingerprints of the needs that the owner approved for this call."""
+
+    def allows(self, kind: Kind, scope: str) -> bool:
+        """Whether the mode or a standing grant allows this without asking."""
+        verdict = verdict_on(kind, self.mode)
+        if verdict is Verdict.ASK:
+            return self.grants.cover(kind, scope)
+        return verdict is Verdict.ALLOW
+
+    def require(self, need: Need) -> None:
+        if verdict_on(need.kind, self.mode) is Verdict.DENY:
+            raise Refused(
+                f"Refused: toolcrib is in {self.mode} mode, so nothing was changed. "
+                "The owner can start it with --mode workspace."
+            )
+        if not self.allows(need.kind, need.scope) and need.fingerprint not in self.approved:
+            raise ApprovalNeeded(need)

@@ -1,0 +1,61 @@
+"""What each mode allows, asks about and denies."""
+
+import hashlib
+import json
+from dataclasses import astuple, dataclass
+from enum import Enum, StrEnum, auto
+from typing import get_args
+
+from toolcrib.settings import Mode
+
+
+class Kind(StrEnum):
+    """The things that a call can need leave for."""
+
+    CHANGE = auto()
+    LARGE_DELETE = auto()
+    RUNS_LATER = auto()
+    CREDENTIAL = auto()
+    READ_OUTSIDE = auto()
+    PRIVATE_ADDRESS = auto()
+    UNSEEN_URL = auto()
+
+
+class Verdict(Enum):
+    ALLOW = auto()
+    ASK = auto()
+    DENY = auto()
+
+
+_ALLOW, _ASK, _DENY = Verdict
+
+# Columns: read-only, ask, workspace, full.
+_RULES = {
+    Kind.CHANGE: (_DENY, _ASK, _ALLOW, _ALLOW),
+    Kind.LARGE_DELETE: (_DENY, _ASK, _ASK, _ASK),
+    Kind.RUNS_LATER: (_DENY, _ASK, _ASK, _ASK),
+    Kind.CREDENTIAL: (_DENY, _ASK, _ASK, _ASK),
+    Kind.READ_OUTSIDE: (_ASK, _ASK, _ASK, _ALLOW),
+    Kind.PRIVATE_ADDRESS: (_ASK, _ASK, _ASK, _ASK),
+    Kind.UNSEEN_URL: (_ASK, _ASK, _ASK, _ALLOW),
+}
+
+
+def verdict_on(kind: Kind, mode: Mode) -> Verdict:
+    return _RULES[kind][get_args(Mode).index(mode)]
+
+
+@dataclass(frozen=True)
+class Need:
+    """One thing that a call is about to do, in the words that the owner is shown."""
+
+    kind: Kind
+    scope: str
+    """The path or host that "always" would remember."""
+    summary: str
+    detail: str = ""
+
+    @property
+    def fingerprint(self) -> str:
+        """Ties an approval to exactly what was shown."""
+        return hashlib.sha256(json.dumps(astuple(self)).encode()).hexdigest()
