@@ -1,0 +1,1 @@
+"""Tools, their catalogue and the one path that every call takes."""

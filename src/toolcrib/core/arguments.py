@@ -1,0 +1,85 @@
+"""Makes a model's arguments fit a tool, wherever what was meant is plain."""
+
+import re
+from typing import Any
+
+from toolcrib.core.tool import Tool
+from toolcrib.errors import ToolError
+from toolcrib.values import check_nesting, parse_json
+
+# What other toolkits, and so the models trained on them, call our parameters.
+_SYNONYMS = {
+    "path": "filepath file filename directory dir folder source src from",
+    "to": "destination dest dst target newpath newname",
+    "content": "contents text data body filetext",
+    "old": "oldtext oldstring oldstr find search",
+    "new": "newtext newstring newstr replace replacement",
+    "all": "replaceall",
+    "text": "query pattern search keyword",
+    "pattern": "glob name query filename",
+    "about": "query question prompt",
+    "offset": "startline line start",
+    "length": "limit lines count",
+    "url": "uri link address",
+    "goal": "query task description",
+    "name": "tool toolname",
+    "arguments": "args parameters params input",
+}
+
+
+def as_object(raw: Any) -> dict[str, Any]:
+    """Arguments as a dictionary. Broken JSON is not repaired here: it may have been cut off."""
+    try:
+        value = parse_json(raw) if isinstance(raw, str) and raw.strip() else raw or {}
+        check_nesting(value)
+    except ValueError as error:
+        raise ToolError(f"The arguments are not valid JSON: {error}. Nothing was run.") from None
+    if not isinstance(value, dict):
+        raise ToolError('The arguments must be a JSON object, such as {"path": "notes.txt"}.')
+    return value
+
+
+def coerce(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
+    arguments = {}
+    for name, value in _renamed(tool, given).items():
+        parameter = tool.parameters[name]
+        if value is None or (value == "" and not parameter.required):
+            continue
+        try:
+            arguments[name] = parameter.type.convert(value)
+        except ValueError as error:
+            raise ToolError(f"{name} {error}. Use {tool.usage}.") from None
+    missing = [name for name, each in tool.parameters.items() if each.required]
+    missing = [name for name in missing if name not in arguments]
+    if missing:
+        raise ToolError(f"{' and '.join(missing)} must be given. Use {tool.usage}.")
+    return arguments
+
+
+def _renamed(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
+    known = {name: value for name, value in given.items() if name in tool.parameters}
+    strays = {}
+    for name, value in given.items():
+        if name in tool.parameters or value is None:
+            continue
+        meant = _parameter_meant(tool, name)
+        if meant and known.get(meant) in (None, "", value):
+            known[meant] = value
+        else:
+            strays[name] = value
+    if strays and "arguments" in tool.parameters:
+        return {**known, "arguments": {**strays, **as_object(known.get("arguments"))}}
+    if strays:
+        # Ignoring a stray such as dry_run would do what the caller meant to avoid.
+        raise ToolError(
+            f"{tool.name} has no argument {next(iter(strays))[:60]!r}. Use {tool.usage}."
+        )
+    return known
+
+
+def _parameter_meant(tool: Tool, name: str) -> str | None:
+    plain = re.sub(r"[^a-z]", "", name.lower())
+    for parameter in tool.parameters:
+        if plain in (parameter.replace("_", ""), *_SYNONYMS.get(parameter, "").split()):
+            return parameter
+    return None

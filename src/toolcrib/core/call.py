@@ -1,0 +1,166 @@
+"""The one path that every call takes, whichever door it came through.
+
+resolve the name > coerce arguments > run > decide > journal > redact > fit > audit
+"""
+
+import logging
+import sqlite3
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from toolcrib.core.arguments import as_object, coerce
+from toolcrib.core.context import Context
+from toolcrib.core.results import Forward, Outcome, Result
+from toolcrib.core.runtime import Session
+from toolcrib.core.tool import Effect, Tool
+from toolcrib.errors import ModelError, Refused, ToolcribError
+from toolcrib.guard.approvals import Answer, Request, State, call_key
+from toolcrib.guard.audit import AuditedCall
+from toolcrib.guard.permit import ApprovalNeeded
+from toolcrib.text.tokens import count_tokens, fits, leading_lines, shorten
+
+logger = logging.getLogger(__name__)
+
+_OWNER_SAID_NO = "Refused: the owner said no. Nothing was done; don't try another way."
+
+
+def call(session: Session, name: str, given: Any, approved: Sequence[str] = ()) -> Outcome:
+    """Run a tool. Every failure of the call comes back as an outcome that is not `ok`.
+
+    `approved` is for running a queued call: what the owner agreed to.
+    """
+    started = time.perf_counter()
+    arguments: dict[str, Any] = {}
+    try:
+        arguments = as_object(given)
+        tool, arguments = _resolve(session, name, arguments)
+        name = tool.name
+        outcome = _run_with_consent(session, tool, arguments, list(approved))
+    except ModelError:
+        raise
+    except Exception as error:
+        refused = isinstance(error, Refused)
+        outcome = Outcome(
+            _encodable(name[:100]), arguments, False, _explain(error), refused=refused
+        )
+    outcome = _fit(session, _redact(session, outcome))
+    _audit(session, outcome, time.perf_counter() - started)
+    return outcome
+
+
+def _resolve(session: Session, name: str, given: dict[str, Any]) -> tuple[Tool, dict[str, Any]]:
+    while True:
+        tool = session.runtime.catalogue.get(name)
+        arguments = coerce(tool, given)
+        if tool.effect is not Effect.FORWARDS:
+            return tool, arguments
+        forward = tool.function(Context(session, ()), **arguments)
+        assert isinstance(forward, Forward)
+        name, given = forward.name, forward.arguments
+
+
+def _run_with_consent(
+    session: Session, tool: Tool, arguments: dict[str, Any], approved: list[str]
+) -> Outcome:
+    runtime, settings = session.runtime, session.runtime.settings
+    key = call_key(tool.name, arguments, settings.roots)
+    if not approved and (earlier := runtime.approvals.collect(key)):
+        if earlier.state is State.DENIED:
+            raise Refused(_OWNER_SAID_NO)
+        if earlier.state is not State.APPROVED:
+            result = earlier.result or "It is running now."
+            return Outcome(tool.name, arguments, True, f"The owner approved and ran this. {result}")
+        approved = [*earlier.request.approved, earlier.request.need.fingerprint]
+    while True:
+        try:
+            return _run(session, tool, arguments, approved)
+        except ApprovalNeeded as stop:
+            need = stop.need
+        if session.ask_owner is None:
+            request = Request(
+                tool.name, arguments, settings.roots, settings.mode, need, (*approved,)
+            )
+            return _queue(session, request)
+        answer = session.ask_owner(need)
+        if answer is Answer.NO:
+            raise Refused(_OWNER_SAID_NO)
+        if answer is Answer.ALWAYS:
+            runtime.grants.add(need.kind, need.scope)
+        approved.append(need.fingerprint)
+
+
+def _run(session: Session, tool: Tool, arguments: dict[str, Any], approved: list[str]) -> Outcome:
+    context = Context(session, approved)
+    change = None
+    if tool.effect is Effect.CHANGES:
+        with session.runtime.journal.locked():
+            result = tool.function(context, **arguments)
+            change = context.changes.commit(session.run)
+    else:
+        result = tool.function(context, **arguments)
+    result = result if isinstance(result, Result) else Result(str(result))
+    return Outcome(tool.name, arguments, True, result.text, result.data, change)
+
+
+def _queue(session: Session, request: Request) -> Outcome:
+    number = session.runtime.approvals.submit(request)
+    text = (
+        f"Not done yet: this waits for the owner's approval. {shorten(request.need.summary, 150)}. "
+        f"The owner allows it by running `toolcrib approve {number}`; then repeat this call."
+    )
+    return Outcome(request.tool, request.arguments, False, text, approval=number, refused=True)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, ToolcribError):
+        return str(error)
+    if isinstance(error, OSError):
+        return f"{error.strerror or error}: {error.filename or 'nothing was changed'}."
+    if isinstance(error, UnicodeEncodeError):
+        return "The arguments hold half of a surrogate pair, which is not a character."
+    logger.debug("A tool failed unexpectedly", exc_info=error)
+    return f"The tool failed ({type(error).__name__}: {error})."
+
+
+def _encodable(text: str) -> str:
+    """File names that are not valid Unicode would otherwise break every door."""
+    return text.encode(errors="replace").decode()
+
+
+def _redact(session: Session, outcome: Outcome) -> Outcome:
+    redactor = session.runtime.redactor
+    text = redactor.text(_encodable(outcome.text))
+    return replace(outcome, text=text, data=redactor.data(outcome.data))
+
+
+def _fit(session: Session, outcome: Outcome) -> Outcome:
+    if fits(outcome.text, session.budget):
+        return outcome
+    path = session.runtime.spills.keep(outcome.text)
+    session.conversation.own_spills.add(path)
+    lines = outcome.text.count("\n") + 1
+    note = f"\n[Cut. All {lines:,} lines: file_read or file_search {path}"
+    start = leading_lines(outcome.text, session.budget - count_tokens(note) - 20)
+    next_line = start.count("\n") + 1
+    text = f"{start.rstrip()}{note} (continue at offset={next_line})]"
+    return replace(outcome, text=text, data={**outcome.data, "spill": str(path)})
+
+
+def _audit(session: Session, outcome: Outcome, seconds: float) -> None:
+    record = AuditedCall(
+        conversation=session.conversation.id,
+        door=session.door,
+        tool=outcome.tool,
+        arguments=outcome.arguments,
+        ok=outcome.ok,
+        result=outcome.text,
+        milliseconds=seconds * 1000,
+        change=outcome.change,
+    )
+    try:
+        session.runtime.audit.record(record)
+    except sqlite3.Error as error:
+        # The call has happened, and the caller must hear that rather than try it again.
+        logger.error("Could not write the audit log: %s", error)

@@ -1,0 +1,43 @@
+"""All that a tool can reach. Each way out has its checks built in, so none can be forgotten."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from toolcrib.core.runtime import Session
+from toolcrib.errors import ToolError
+from toolcrib.guard.permit import Permit
+from toolcrib.guard.reading import Reader
+from toolcrib.guard.writing import Writer
+
+if TYPE_CHECKING:
+    from toolcrib.guard.network import Web
+    from toolcrib.models.messages import Asks
+
+
+class Context:
+    def __init__(self, session: Session, approved: Collection[str]) -> None:
+        runtime = session.runtime
+        self._session = session
+        self._permit = Permit(runtime.settings.mode, runtime.grants, approved)
+        self.settings = runtime.settings
+        self.catalogue = runtime.catalogue
+        self.budget = session.budget
+        self.files = Reader(
+            runtime.workspace, self._permit, session.conversation, runtime.spills, runtime.redactor
+        )
+        self.changes = Writer(self.files, runtime.journal, runtime.settings.large_delete_files)
+
+    @cached_property
+    def web(self) -> Web:
+        from toolcrib.guard.network import Web
+
+        return Web(self.settings, self._permit, self._session.conversation)
+
+    @property
+    def model(self) -> Asks:
+        if self._session.model is None:
+            raise ToolError("This needs a model, so it works in `toolcrib ask` and the chat API.")
+        return self._session.model

@@ -1,0 +1,63 @@
+"""The parts that all calls in a process share, and the state of one caller."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from toolcrib.core.catalogue import Catalogue
+from toolcrib.core.profiles import listed_tools
+from toolcrib.guard.approvals import Answer, Approvals
+from toolcrib.guard.audit import Audit
+from toolcrib.guard.conversation import Conversation
+from toolcrib.guard.grants import Grants
+from toolcrib.guard.journal import Journal
+from toolcrib.guard.policy import Need
+from toolcrib.guard.secrets import Redactor
+from toolcrib.guard.server_token import saved_token
+from toolcrib.guard.workspace import Workspace
+from toolcrib.settings import Settings
+from toolcrib.store.database import Database
+from toolcrib.store.spills import Spills
+
+if TYPE_CHECKING:
+    from toolcrib.models.messages import Asks
+
+AskOwner = Callable[[Need], Answer]
+
+
+class Runtime:
+    def __init__(self, settings: Settings, catalogue: Catalogue) -> None:
+        self.settings = settings
+        self.catalogue = catalogue
+        self.listed = listed_tools(catalogue, settings.profile)
+        self.workspace = Workspace(settings.roots, settings.home)
+        self.database = Database(settings.home)
+        self.redactor = Redactor([settings.token, saved_token(settings), settings.model_api_key])
+        self.spills = Spills(settings.home)
+        self.grants = Grants(self.database)
+        self.approvals = Approvals(self.database)
+        self.journal = Journal(self.database, settings)
+        self.audit = Audit(self.database, self.redactor)
+
+    def close(self) -> None:
+        self.database.close()
+
+
+@dataclass(frozen=True)
+class Session:
+    runtime: Runtime
+    door: str
+    conversation: Conversation = field(default_factory=Conversation)
+    ask_owner: AskOwner | None = None
+    """Asks at the terminal. Without it, a call that needs approval is queued."""
+    result_tokens: int | None = None
+    """Overrides the setting, where the model's context is known."""
+    run: str | None = None
+    """Calls that share this are undone as one."""
+    model: Asks | None = None
+
+    @property
+    def budget(self) -> int:
+        return self.result_tokens or self.runtime.settings.result_tokens

@@ -1,0 +1,167 @@
+"""Finding text inside files."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, dataclass
+from functools import partial
+
+from toolcrib.core.context import Context
+from toolcrib.core.results import Result
+from toolcrib.core.tool import Effect, tool
+from toolcrib.errors import ToolError
+from toolcrib.formats.documents import BLOCK_BYTES, file_text
+from toolcrib.guard.reading import Entry
+from toolcrib.text.ranking import keywords, rank, stem
+from toolcrib.text.wording import counted
+from toolcrib.tools.files.sweep import Sweep
+
+MAX_MATCHES = 5000
+_CLOSEST_SHOWN = 8
+_CHARACTERS_AROUND = 150
+
+Locate = Callable[[str], Iterator[int]]
+"""Given some lines, yields where each match starts."""
+
+
+@dataclass(frozen=True, order=True)
+class Match:
+    path: str
+    line: int
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.text}"
+
+
+@tool(
+    Effect.READS,
+    keywords="grep look for mention contain containing word phrase occurrences which where",
+    examples=[
+        ("Which file mentions penguins?", {"text": "penguins"}),
+        ("When is my dentist appointment?", {"text": "dentist appointment"}),
+    ],
+)
+def file_search(
+    context: Context,
+    text: str,
+    path: str = ".",
+    regex: bool = False,
+    *,
+    case_sensitive: bool = False,
+    ignored: bool = False,
+) -> Result:
+    """Search inside files for text.
+
+    Gives each matching line with its file and number. Where a phrase stands nowhere, gives the
+    lines that share most of its words.
+
+    Args:
+        text: What to look for.
+        path: The file or folder to look in. By default, every root.
+        regex: Take `text` as a regular expression.
+        case_sensitive: Tell capitals from small letters.
+        ignored: Include what git ignores.
+    """
+    if not text:
+        raise ToolError("text is empty. Give the words to look for.")
+    sweep = Sweep(context, path, MAX_MATCHES)
+
+    def search(locate: Locate) -> list[Match]:
+        look = partial(_search_file, context, sweep, locate)
+        return sorted(sweep.collect(look, ignored=ignored, widen=False))
+
+    if regex:
+        matches = search(_by_regex(text, case_sensitive, sweep))
+    else:
+        matches = search(_by_text([text], case_sensitive))
+    heading = counted(len(matches), "matching line") + ":"
+    exact = bool(matches)
+    if not matches and not regex and len(text.split()) > 1:
+        loose = search(_by_text([stem(word) for word in keywords(text)], case_sensitive=False))
+        lines = (f"{match.path} {match.text}" for match in loose)
+        matches = [loose[position] for position in rank(text, lines, _CLOSEST_SHOWN)]
+        heading = "No line has that exact text. The closest:"
+    if not matches:
+        skipped = "" if ignored or sweep.is_one_file else " What git ignores needs ignored=true."
+        heading = f"No file contains {text!r}.{skipped}"
+    data = {"exact": exact, "matches": [asdict(match) for match in matches]}
+    return Result("\n".join([heading + sweep.note, *map(str, matches)]), data)
+
+
+def _by_text(needles: list[str], case_sensitive: bool) -> Locate:
+    def fold(text: str) -> str:
+        # This is the one letter whose small form is longer, which would shift every position.
+        return text if case_sensitive else text.replace("\u0130", "i").lower()
+
+    def locate(lines: str) -> Iterator[int]:
+        lines = fold(lines)
+        starts = []
+        for needle in map(fold, needles):
+            at = lines.find(needle)
+            while at >= 0:
+                starts.append(at)
+                line_end = lines.find("\n", at)
+                at = lines.find(needle, line_end + 1) if line_end >= 0 else -1
+        return iter(sorted(starts))
+
+    return locate
+
+
+def _by_regex(expression: str, case_sensitive: bool, sweep: Sweep) -> Locate:
+    import regex
+
+    try:
+        flags = regex.MULTILINE | (0 if case_sensitive else regex.IGNORECASE)
+        pattern = regex.compile(expression, flags)
+    except (regex.error, RecursionError) as error:
+        raise ToolError(f"text is not a valid regular expression: {error}.") from None
+    return lambda lines: (
+        match.start() for match in pattern.finditer(lines, timeout=sweep.seconds_left)
+    )
+
+
+def _search_file(context: Context, sweep: Sweep, locate: Locate, file: Entry) -> Iterator[Match]:
+    try:
+        yield from _matching_lines(file.name, file_text(context.files, file), locate)
+    except (ToolError, PermissionError, FileNotFoundError):
+        # In a folder, what isn't readable text is passed over.
+        if sweep.is_one_file:
+            raise
+
+
+def _matching_lines(name: str, blocks: Iterable[str], locate: Locate) -> Iterator[Match]:
+    number, reported, uncounted = 1, 0, ""
+    for lines in _whole_lines(blocks):
+        # Counted only when another block follows, which most files never have.
+        number += uncounted.count("\n")
+        counted_to = 0
+        for at in locate(lines):
+            number += lines.count("\n", counted_to, at)
+            counted_to = at
+            if number != reported and at < len(lines):
+                reported = number
+                yield Match(name, number, _line_around(lines, at))
+        uncounted = lines[counted_to:]
+
+
+def _whole_lines(blocks: Iterable[str]) -> Iterator[str]:
+    """Blocks that end where a line ends, so that no match is split between two."""
+    rest = ""
+    for block in blocks:
+        text = rest + block
+        end = text.rfind("\n") + 1
+        if end:
+            yield text[:end]
+        elif len(text) > BLOCK_BYTES:
+            yield text
+            end = len(text) - 4096  # An endless line is searched in overlapping stretches.
+        rest = text[end:]
+    if rest:
+        yield rest
+
+
+def _line_around(lines: str, at: int) -> str:
+    before = lines[max(at - _CHARACTERS_AROUND, 0) : at].rpartition("\n")[2]
+    after = lines[at : at + _CHARACTERS_AROUND].partition("\n")[0]
+    start = "…" * (len(before) == _CHARACTERS_AROUND)
+    end = "…" * (len(after) == _CHARACTERS_AROUND)
+    return (start + before + after + end).strip()
