@@ -9,7 +9,6 @@ from toolcrib.guard.secrets import Redactor
 from toolcrib.store.database import Database
 
 MAX_CALLS = 200_000
-MAX_ARGUMENT_CHARACTERS = 4000
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Audit:
                 call.conversation,
                 call.door,
                 call.tool,
-                json.dumps(self._loggable(call.arguments)),
+                json.dumps(self._redactor.data_for_log(call.arguments)),
                 call.ok,
                 call.result,
                 call.milliseconds,
@@ -54,12 +53,3 @@ class Audit:
             {**row, "arguments": json.loads(row["arguments"]), "ok": bool(row["ok"])}
             for row in reversed(rows)
         ]
-
-    def _loggable(self, arguments: dict[str, Any]) -> dict[str, Any]:
-        loggable = {}
-        for name, value in arguments.items():
-            if isinstance(value, str | list | dict):
-                text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-                value = self._redactor.for_log(self._redactor.text(text)[:MAX_ARGUMENT_CHARACTERS])
-            loggable[name] = value
-        return loggable

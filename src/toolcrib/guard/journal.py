@@ -90,6 +90,10 @@ class Journal:
         rows = self._database.run("SELECT * FROM changes WHERE id = ?", (change_id,))
         return _change(rows[0]) if rows else None
 
+    def of_run(self, run: str | None) -> Change | None:
+        rows = self._database.run("SELECT * FROM changes WHERE run = ?", (run,))
+        return _change(rows[0]) if rows else None
+
     def history(self) -> Iterator[Change]:
         """The changes that touch the current roots, newest first."""
         roots = [Path(root) for root in self._settings.roots]

@@ -1,11 +1,14 @@
 """Keeps secrets out of results and logs."""
 
+import json
 import re
 from collections.abc import Iterable
 from typing import Any
 
 MASK = "[masked secret]"
+MAX_LOGGED_CHARACTERS = 4000
 _SHORTEST_SECRET = 8
+_SECRET_NAME = re.compile(r"(api_?)?key|token|secret|password", re.IGNORECASE)
 # What people type where a server wants any key at all. Masking these would garble ordinary text.
 _PLACEHOLDERS = frozenset({"lm-studio", "lmstudio", "not-needed", "anything", "placeholder"})
 
@@ -20,11 +23,14 @@ _LABELLED_SECRET = re.compile(
 
 class Redactor:
     def __init__(self, secrets: Iterable[str]) -> None:
-        self._secrets = [
-            secret
-            for secret in secrets
-            if len(secret) >= _SHORTEST_SECRET and secret.lower() not in _PLACEHOLDERS
-        ]
+        self._secrets: list[str] = []
+        for secret in secrets:
+            self.add(secret)
+
+    def add(self, secret: str) -> None:
+        is_real = len(secret) >= _SHORTEST_SECRET and secret.lower() not in _PLACEHOLDERS
+        if is_real and secret not in self._secrets:
+            self._secrets.append(secret)
 
     def text(self, text: str) -> str:
         """Mask the secrets that toolcrib holds."""
@@ -42,6 +48,16 @@ class Redactor:
     def for_log(self, text: str) -> str:
         """Also mask whatever looks like a secret. Too eager for results, right for logs."""
         return _LABELLED_SECRET.sub(_mask_group, self.text(text))
+
+    def data_for_log(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """A call's arguments, each cut to a length that a log can hold."""
+        loggable = {}
+        for name, value in arguments.items():
+            if isinstance(value, str | list | dict):
+                text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+                value = self.for_log(self.text(text)[:MAX_LOGGED_CHARACTERS])
+            loggable[name] = MASK if _SECRET_NAME.fullmatch(name) else value
+        return loggable
 
 
 def _mask_group(match: re.Match[str]) -> str:

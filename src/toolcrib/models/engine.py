@@ -10,6 +10,7 @@ from toolcrib.errors import ModelError
 from toolcrib.models.discovery import model_at
 from toolcrib.models.info import ModelInfo
 
+EMBEDDED = "the embedded engine"
 _SILENT = -1
 _PROMPT_CACHE_MEBIBYTES = 1024
 
@@ -39,6 +40,6 @@ def embedded_engine(path: Path, context_tokens: int) -> Iterator[ModelInfo]:
         raise ModelError(f"Can't load {path}: it is damaged or too large ({error}).") from None
     try:
         info = model_at(server.listening_address, api_key, "")
-        yield replace(info, server="the embedded engine", name=path.stem)
+        yield replace(info, server=EMBEDDED, name=path.stem)
     finally:
         del server  # Stops its threads.

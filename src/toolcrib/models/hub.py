@@ -78,16 +78,15 @@ class ModelShelf:
 def _fetch(model: str, folder: Path, notify: Notify) -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import httpx2
-    from huggingface_hub import HfApi, hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, model_info
     from huggingface_hub.errors import HfHubHTTPError
 
     repository, _, quantisation = model.partition(":")
     try:
-        files = HfApi().model_info(repository, files_metadata=True, timeout=30).siblings or []
-        sizes = {file.rfilename: file.size or 0 for file in files}
+        files = [file.rfilename for file in model_info(repository, timeout=30).siblings or []]
         converting = bool(_CONVERTIBLE.fullmatch(model))
-        names = _CHECKPOINT_FILES if converting else _gguf_files(model, sizes, quantisation)
-        size = sum(sizes.get(name, 0) for name in names)
+        names = _CHECKPOINT_FILES if converting else _gguf_files(model, files, quantisation)
+        size = sum(get_hf_file_metadata(hf_hub_url(repository, name)).size or 0 for name in names)
         _require_room(folder.parent, size * 2 if converting else size)
         notify(f"Downloading {model} ({byte_size(size)}) to {folder.parent}. This happens once.")
         paths = [Path(hf_hub_download(repository, name, local_dir=folder)) for name in names]
@@ -112,9 +111,9 @@ def _fetch(model: str, folder: Path, notify: Notify) -> None:
             path.replace(folder / path.name)
 
 
-def _gguf_files(model: str, sizes: dict[str, int], quantisation: str) -> tuple[str, ...]:
+def _gguf_files(model: str, files: list[str], quantisation: str) -> tuple[str, ...]:
     """The one file, or all the shards, of the best fitting quantisation."""
-    names = [name for name in sizes if name.endswith(".gguf") and "mmproj" not in name.lower()]
+    names = [name for name in files if name.endswith(".gguf") and "mmproj" not in name.lower()]
     if not names:
         raise ModelError(f"{model} has no GGUF file. Name a repository that does (…-GGUF).")
     names.sort(key=lambda name: (len(name), name))

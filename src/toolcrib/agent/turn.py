@@ -1,0 +1,155 @@
+"""One request's work: the model's replies, the calls that ran, and what was said."""
+
+import json
+import secrets
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from toolcrib.agent import window
+from toolcrib.agent.listener import Listener
+from toolcrib.agent.request import system, user
+from toolcrib.agent.speech import without_thinking
+from toolcrib.core.arguments import as_object
+from toolcrib.core.call import call
+from toolcrib.core.results import Outcome
+from toolcrib.core.runtime import Session
+from toolcrib.errors import ToolError
+from toolcrib.models.client import ContextOverflow, ModelClient
+from toolcrib.models.info import ASSUMED_CONTEXT_TOKENS
+from toolcrib.models.messages import Message, Reply, ToolCall, Usage
+from toolcrib.text.tokens import count_tokens, shorten
+
+LONGEST_REPLY = 8192
+_LARGEST_BUDGET_FACTOR = 8
+_THINKING_NEEDS_CONTEXT = 16_384
+# What a chat template adds to explain tools.
+_TOOL_TEMPLATE_TOKENS = 200
+_SAME_RESULT_LIMIT = 3
+
+
+class GiveUp(Exception):
+    """Ends a request that is getting nowhere. Its message is the answer."""
+
+
+class Turn:
+    def __init__(self, session: Session, model: ModelClient, listener: Listener) -> None:
+        settings = session.runtime.settings
+        factor = min(model.context_tokens / ASSUMED_CONTEXT_TOKENS, _LARGEST_BUDGET_FACTOR)
+        budget = max(int(settings.result_tokens * factor), 200)
+        self.session = replace(session, run=secrets.token_hex(8), model=self, result_tokens=budget)
+        self.model = model
+        self.listener = listener
+        self.answer = ""
+        self.cut_off = False
+        self.steps: list[Outcome] = []
+        self.client_calls: list[ToolCall] = []
+        self.transcript: list[Message] = []
+        """Our calls and their results, as a model with native tool calling saw them."""
+        self.usage = Usage()
+        self._repeats: Counter[str] = Counter()
+        self._last_change: tuple[str, Outcome] | None = None
+
+    @property
+    def context_tokens(self) -> int:
+        return self.model.context_tokens
+
+    @property
+    def change(self) -> int | None:
+        """The journal's number for all that this request changed."""
+        return next((step.change for step in reversed(self.steps) if step.change), None)
+
+    @property
+    def has_acted(self) -> bool:
+        """Whether running this request again could do something twice."""
+        return self.change is not None
+
+    def say(self, piece: str) -> None:
+        self.answer += piece
+        self.listener.text(piece)
+
+    def say_paragraph(self, text: str) -> None:
+        self.say(f"\n\n{text}" if self.answer else text)
+
+    def run_tool(self, name: str, arguments: Any) -> Outcome:
+        """Raises GiveUp past the step limit, or when a call keeps giving the same result."""
+        self._check_step_limit()
+        shown: dict[str, Any] = {}
+        with suppress(ToolError):
+            shown = as_object(arguments)
+        key = json.dumps([name, shown or arguments], sort_keys=True)
+        if self._last_change and self._last_change[0] == key:
+            # A model that repeats itself would otherwise append the same line again and again.
+            outcome = replace(self._last_change[1], text="That is already done. Don't repeat it.")
+        else:
+            self.listener.tool_started(name, shown)
+            outcome = call(self.session, name, arguments)
+            self._record(outcome)
+        if outcome.change:
+            self._last_change = (key, outcome)
+        self._count_repeat(key + outcome.text)
+        return outcome
+
+    def decline(self, name: str, reason: str) -> Outcome:
+        """Count a call that must not be run as a failed step."""
+        self._check_step_limit()
+        self.listener.tool_started(name, {})
+        self._record(Outcome(name, {}, False, reason))
+        self._count_repeat(name + reason)
+        return self.steps[-1]
+
+    def _check_step_limit(self) -> None:
+        if len(self.steps) >= (limit := self.session.runtime.settings.max_steps):
+            raise GiveUp(f"Stopped after {limit} tool calls (the setting max_steps).")
+
+    def _count_repeat(self, call_and_result: str) -> None:
+        self._repeats[call_and_result] += 1
+        if self._repeats[call_and_result] >= _SAME_RESULT_LIMIT:
+            last = self.steps[-1]
+            result = shorten(last.text, 100)
+            raise GiveUp(f"Stopped: the model kept repeating {last.tool}, which gave: {result}")
+
+    def _record(self, outcome: Outcome) -> None:
+        self.steps.append(outcome)
+        self.listener.tool_finished(outcome)
+
+    def complete(
+        self, messages: list[Message], on_text: Callable[[str], None] | None = None, **options: Any
+    ) -> Reply:
+        """Ask the model, with as much of `messages` as fits. `options` go into the request."""
+        space = self.context_tokens
+        try:
+            return self._complete(messages, on_text, options, space)
+        except ContextOverflow:
+            # The server's tokenizer or template is less thrifty than our estimate.
+            return self._complete(messages, on_text, options, space * 2 // 3)
+
+    def _complete(
+        self,
+        messages: list[Message],
+        on_text: Callable[[str], None] | None,
+        options: dict[str, Any],
+        space: int,
+    ) -> Reply:
+        if "tools" in options:
+            space -= count_tokens(json.dumps(options["tools"], separators=(",", ":")))
+            space -= _TOOL_TEMPLATE_TOKENS
+        longest = options.get("max_tokens") or LONGEST_REPLY
+        fitted = window.fit(messages, space - min(longest, space // 6))
+        request = {"temperature": 0, **options, "messages": fitted}
+        request["max_tokens"] = min(longest, space - window.size_of(fitted))
+        is_cramped = self.context_tokens < _THINKING_NEEDS_CONTEXT or longest < LONGEST_REPLY
+        if self.model.info.can_skip_thinking and is_cramped:
+            request["reasoning_effort"] = "none"
+        reply = self.model.complete(request, on_text or (lambda _: self.listener.text("")))
+        self.usage.add(reply.usage)
+        return replace(reply, text=without_thinking(reply.text))
+
+    def write(self, instruction: str, request: str, *, max_tokens: int, temperature: float) -> str:
+        messages = [system(instruction), user(request)]
+        return self.complete(messages, max_tokens=max_tokens, temperature=temperature).text
+
+    def report(self, progress: str) -> None:
+        self.listener.notice(progress)
