@@ -1,0 +1,3 @@
+from toolcrib.doors.cli.main import main
+
+main()

@@ -1,0 +1,67 @@
+"""The routes that describe the service, in the LM Studio Agent Toolkit's shapes."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from toolcrib.agent.triggers import AGENTS
+from toolcrib.doors.server.responses import json_response
+
+SERVICE = "lm-studio-agent-toolkit"
+API_VERSION = "2.0"
+MODEL_ID = "toolcrib"
+_STARTED = int(time.time())
+
+
+def about_routes() -> list[Route]:
+    pages = {"/": _index, "/help": _help, "/health": _health, "/v1/models": _models}
+    return [_route(path, page) for path, page in pages.items()]
+
+
+def _route(path: str, page: Callable[[], dict[str, Any]]) -> Route:
+    async def respond(_request: Request) -> Response:
+        return json_response(page())
+
+    return Route(path, respond, methods=["GET"])
+
+
+def _agents() -> list[dict[str, Any]]:
+    return [
+        {
+            "name": agent.name,
+            "description": agent.description,
+            "example": agent.example,
+            "triggers": agent.triggers,
+        }
+        for agent in AGENTS
+    ]
+
+
+def _index() -> dict[str, Any]:
+    return {
+        "service": SERVICE,
+        "status": "running",
+        "version": API_VERSION,
+        "agents": _agents(),
+        "endpoints": {"chat": "/v1/chat/completions", "help": "/help", "health": "/health"},
+    }
+
+
+def _help() -> dict[str, Any]:
+    lines = ["Ask for anything in plain words: the model has toolcrib's tools. Shortcuts:"]
+    lines += [f"- {each.name}: {each.description} Example: {each.example}" for each in AGENTS]
+    return {"service": SERVICE, "help": "\n".join(lines), "agents": _agents()}
+
+
+def _health() -> dict[str, Any]:
+    names = [agent.name for agent in AGENTS]
+    return {"status": "healthy", "service": SERVICE, "agents_loaded": len(names), "agents": names}
+
+
+def _models() -> dict[str, Any]:
+    model = {"id": MODEL_ID, "object": "model", "created": _STARTED, "owned_by": "toolcrib"}
+    return {"object": "list", "data": [model]}

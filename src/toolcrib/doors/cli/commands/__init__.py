@@ -1,0 +1,1 @@
+"""A module per subcommand, named after it. Each has a `command`."""

@@ -1,0 +1,69 @@
+"""The MCP door, on the official SDK."""
+
+from collections.abc import Callable
+from importlib.metadata import version
+from typing import Any
+
+import anyio
+import anyio.to_thread
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+from mcp_types import (
+    CallToolRequestParams,
+    CallToolResult,
+    ListToolsResult,
+    TextContent,
+    ToolAnnotations,
+)
+from mcp_types import Tool as McpTool
+
+from toolcrib.core.call import call
+from toolcrib.core.runtime import Runtime, Session
+from toolcrib.core.tool import Effect, Tool
+
+# Only what differs from the protocol's defaults, since some hosts show these to the model.
+_ANNOTATIONS = {
+    Effect.READS: ToolAnnotations(read_only_hint=True, open_world_hint=False),
+    Effect.FETCHES: ToolAnnotations(read_only_hint=True),
+    Effect.CHANGES: ToolAnnotations(read_only_hint=False, open_world_hint=False),
+    Effect.FORWARDS: ToolAnnotations(read_only_hint=False),
+}
+
+
+def mcp_server(session_for: Callable[[Any], Session]) -> Server[Any]:
+    """`session_for` is given the HTTP request, or None over stdio."""
+
+    async def list_tools(context: Any, _params: Any) -> ListToolsResult:
+        listed = session_for(context.request).runtime.listed
+        return ListToolsResult(tools=[_described(tool) for tool in listed])
+
+    async def call_tool(context: Any, params: CallToolRequestParams) -> CallToolResult:
+        # In a thread, because some hosts drop a server that is slow to list its tools.
+        session = session_for(context.request)
+        outcome = await anyio.to_thread.run_sync(call, session, params.name, params.arguments)
+        content = TextContent(type="text", text=outcome.text)
+        return CallToolResult(content=[content], is_error=not outcome.ok)
+
+    return Server(
+        "toolcrib", version=version("toolcrib"), on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+def serve_stdio(runtime: Runtime) -> None:
+    session = Session(runtime, "mcp")
+    server = mcp_server(lambda _request: session)
+
+    async def serve() -> None:
+        async with stdio_server() as (reader, writer):
+            await server.run(reader, writer, server.create_initialization_options())
+
+    anyio.run(serve)
+
+
+def _described(tool: Tool) -> McpTool:
+    return McpTool(
+        name=tool.name,
+        description=tool.summary,
+        input_schema=tool.schema,
+        annotations=_ANNOTATIONS[tool.effect],
+    )
