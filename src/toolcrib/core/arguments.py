@@ -33,7 +33,9 @@ def as_object(raw: Any) -> dict[str, Any]:
         value = parse_json(raw) if isinstance(raw, str) and raw.strip() else raw or {}
         check_nesting(value)
     except ValueError as error:
-        raise ToolError(f"The arguments are not valid JSON: {error}. Nothing was run.") from None
+        is_open = isinstance(raw, str) and raw.lstrip()[:1] == "{" and raw.rstrip()[-1] != "}"
+        cause = "they seem to be cut off" if is_open else error
+        raise ToolError(f"The arguments are not valid JSON: {cause}. Nothing was run.") from None
     if not isinstance(value, dict):
         raise ToolError('The arguments must be a JSON object, such as {"path": "notes.txt"}.')
     return value

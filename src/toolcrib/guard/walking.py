@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import rignore
-
 _BULK = ["node_modules", ".venv", "__pycache__"]
 
 
 def walk(folder: Path, *, ignored: bool) -> Iterator[Path]:
     """Every entry below `folder`, hidden ones too. Links are not followed, nor `.git` entered."""
+    import rignore
+
     walker = rignore.walk(
         folder,
         ignore_hidden=False,

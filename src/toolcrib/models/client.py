@@ -16,6 +16,7 @@ from toolcrib.models.wire import Chunk, Delta, error_text
 from toolcrib.text.tokens import count_tokens
 
 _CONNECT_SECONDS = 10
+_SHORTEST_REAL_KEY = 8
 # No token is this long, so a reply past max_tokens times this comes from a server gone wrong.
 _CHARACTERS_PER_TOKEN_AT_MOST = 40
 _OVERFLOW_WORDS = ("context size", "context length", "context_length", "context window", "n_ctx")
@@ -44,6 +45,15 @@ class ModelClient:
 
     def complete(self, request: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
         """`on_text` is called for every chunk, with or without text, and may raise to stop."""
+        try:
+            return self._complete(request, on_text)
+        except ModelError as error:
+            # Some servers quote the key that they turn down.
+            if len(key := self.info.api_key) >= _SHORTEST_REAL_KEY:
+                error.args = (str(error).replace(key, "[the API key]"),)
+            raise
+
+    def _complete(self, request: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
         body = {
             **request,
             "model": self.info.name,

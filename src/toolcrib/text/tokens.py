@@ -2,14 +2,15 @@
 
 Most servers offer no tokenizer, and Ollama drops the start of a long prompt without a word, so a
 low count costs more than a high one. The pieces follow the least thrifty tokenizers in use: one
-token per digit, and more than one per character outside ASCII.
+token per digit, and more than one per character outside ASCII. An English-only tokenizer can still
+need a third more for another language, which the loop meets by retrying with less.
 """
 
 import re
 from functools import lru_cache
 
 _PIECE = (
-    rb" ?[A-Z]?[a-z]{1,5}(?![A-Z0-9])|\n? {2,8}| ?[A-Za-z]"
+    rb"(?<=[a-z])[a-z]{1,3}+(?![A-Z0-9])| ?[A-Z]?[a-z]{1,5}(?![A-Z0-9])|\n? {2,8}| ?[A-Za-z]"
     rb"|[\xc2-\xdf][\x80-\xbf]|[\xe0-\xf4][\x80-\xbf]|[\s\S]"
 )
 _ONE_PIECE = re.compile(_PIECE)

@@ -2,17 +2,15 @@
 
 from toolcrib.agent.guided.choosing import choose
 from toolcrib.agent.guided.grounding import Grounding
+from toolcrib.agent.guided.shortlist import shortlist
 from toolcrib.agent.mentions import typed_part
 from toolcrib.agent.request import Request
 from toolcrib.agent.turn import Turn
-from toolcrib.core.tool import Tool
 from toolcrib.text.tokens import shorten
 
 MAX_PLANNED = 4
-_SUGGESTED = 3
 _QUESTION_TOKENS = 400
 _INSTRUCTION = "Name the tools that the user's request needs, in order."
-_ALWAYS_OFFERED = ("file_search", "file_write")
 _SEVERAL_STEPS = (
     "Look up the wifi password in home.md and save it to wifi.txt",
     ["file_read", "file_write"],
@@ -22,7 +20,8 @@ _NO_STEPS: tuple[str, list[str]] = ("Hello! What is the capital of Peru?", [])
 
 def plan(turn: Turn, request: Request, grounding: Grounding) -> list[str]:
     question = shorten(typed_part(request.question), _QUESTION_TOKENS)
-    tools = _shortlist(turn, question, grounding) if request.tool_choice == "auto" else []
+    catalogue = turn.session.runtime.catalogue
+    tools = shortlist(catalogue, question, grounding) if request.tool_choice == "auto" else []
     tools = [tool for tool in tools if tool.name not in request.client_functions]
     examples = [(example, [tool.name]) for tool in tools for example in tool.examples]
     names = [tool.name for tool in tools]
@@ -47,26 +46,3 @@ def _client_functions(request: Request) -> dict[str, dict[str, str]]:
         name = request.tool_choice["function"]["name"]
         return {name: functions[name]}
     return functions
-
-
-def _shortlist(turn: Turn, question: str, grounding: Grounding) -> list[Tool]:
-    """What the things mentioned call for, and what the wording suggests."""
-    catalogue = turn.session.runtime.catalogue
-    names = list(_ALWAYS_OFFERED)
-    if grounding.files or grounding.missing:
-        names += ["file_read"]
-    if grounding.files:
-        names += ["file_edit"]
-    if grounding.folders:
-        names += ["file_list"]
-    if grounding.urls:
-        names += ["web_fetch"]
-    for mentioned in (*grounding.urls, *grounding.named):
-        question = question.replace(mentioned, " ")
-    names += [tool.name for tool in catalogue.find(question, _SUGGESTED)]
-    usable = [tool for tool in catalogue if tool.name in names and tool.examples]
-    return [tool for tool in usable if grounding.urls or not _needs_a_url(tool)]
-
-
-def _needs_a_url(tool: Tool) -> bool:
-    return "url" in tool.parameters and tool.parameters["url"].required

@@ -1,0 +1,43 @@
+"""SmolLM2-135M through the embedded engine. The first run downloads it (270 MB)."""
+
+import pytest
+
+from support.files import make_tree
+from support.processes import cli_json
+from toolcrib.models.engine import embedded_engine
+from toolcrib.models.http import server_client
+from toolcrib.models.hub import ModelShelf
+from toolcrib.settings import load_settings
+from toolcrib.text.tokens import count_tokens
+
+SMALLEST = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture(autouse=True)
+def shared_downloads(monkeypatch):
+    monkeypatch.delenv("TOOLCRIB_MODEL_FOLDER")
+
+
+def test_it_answers_from_a_file(root):
+    make_tree(root, {"trip.txt": "The train to Lisbon leaves from platform 14.\n"})
+    question = "Which platform does the train leave from? See trip.txt"
+    report = cli_json("ask", question, "--model", SMALLEST)
+    assert report["steps"][0]["ok"]
+    assert "14" in report["answer"]
+    assert report["usage"]["prompt_tokens"] > 100
+
+
+def test_our_token_count_is_never_far_below_the_real_one():
+    samples = [
+        "The committee met on Tuesday and agreed to postpone the vote. ",
+        "2027-01-02T10:41:07Z ERROR worker[3312] timeout id=9f3c1a7be2\n",
+        "def area(radius: float) -> float:\n    return math.pi * radius**2\n",
+        '{"id": 17, "tags": ["a", "b"], "token": "eyJhbGciOiJIUzI1NiJ9"}',
+        "Die Geschwindigkeitsbegrenzung wurde überschritten. ",
+        "今日はいい天気ですね。散歩に行きましょう。",
+    ]
+    path = ModelShelf.of(load_settings()).get(SMALLEST, print)
+    with embedded_engine(path, 2048) as info, server_client(info.url, info.api_key, 30) as http:
+        for sample in samples:
+            reply = http.post(info.url.replace("/v1", "/tokenize"), json={"content": sample * 10})
+            assert count_tokens(sample * 10) >= 0.75 * len(reply.json()["tokens"]), sample
