@@ -6,12 +6,10 @@ from typing import Any
 
 from toolcrib.agent.guided.choosing import choose
 from toolcrib.agent.guided.grounding import Grounding
-from toolcrib.agent.turn import Turn
+from toolcrib.agent.turn import GiveUp, Turn
 from toolcrib.core.tool import Effect, Parameter, Tool
-from toolcrib.text.ranking import rank
 
 _LONGEST_ARGUMENTS = 1500
-_LINES_OFFERED = 10
 _NUMBER_WORDS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
 
 
@@ -21,15 +19,13 @@ class Filler:
     question: str
     grounding: Grounding
 
-    def arguments(
-        self, tool: Tool, known: dict[str, Any], background: str = "", complaint: str = ""
-    ) -> dict[str, Any]:
-        """`known` is settled already. `background` is text that the arguments may draw on."""
-        known, schemas = dict(known), {}
+    def arguments(self, tool: Tool, background: str, complaint: str = "") -> dict[str, Any]:
+        """`background` is text that the arguments may draw on."""
+        known, schemas = {}, {}
         for name, parameter in tool.parameters.items():
-            if name in known or not parameter.listed:
+            if not parameter.listed:
                 continue
-            choices = self._choices(tool, parameter, background)
+            choices = self._choices(tool, parameter)
             if choices is None:
                 schemas[name] = parameter.type.schema
             elif len(choices) > 1:
@@ -66,16 +62,16 @@ class Filler:
         instruction = f"{tool.summary} Give the arguments as JSON."
         return choose(self.turn, instruction, examples, question, schema, _LONGEST_ARGUMENTS)
 
-    def _choices(self, tool: Tool, parameter: Parameter, background: str) -> list[Any] | None:
+    def _choices(self, tool: Tool, parameter: Parameter) -> list[Any] | None:
         """The values worth offering: none leaves the argument out, and None leaves it free."""
         if parameter.name in ("about", "focus"):
-            return [self._question_without_names()]
+            return [self.grounding.without_names(self.question)]
         if parameter.name in ("path", "source"):
             return self._paths(tool, parameter)
         if parameter.name == "url":
             return self._untried(tool, "url", self.grounding.urls) or None
-        if parameter.name == "old":
-            return self._texts_in(background) or None
+        if parameter.name == "to":
+            return self.grounding.destinations or None
         if parameter.required:
             return None
         if not any(parameter.name in given for given in tool.examples.values()):
@@ -93,8 +89,11 @@ class Filler:
             named = [name for name in grounding.named if name not in grounding.folders]
             read = [step.arguments.get("path") for step in self.turn.steps]
             choices = [name for name in named if name not in read] or named or grounding.files
+        elif "old" in tool.parameters:
+            choices = grounding.files or grounding.missing
         elif tool.effect is Effect.CHANGES:
-            choices = grounding.files or grounding.folders or grounding.missing
+            if not (choices := grounding.objects):
+                raise GiveUp("Nothing was changed: say which file or folder you mean, by its name.")
         else:
             urls = grounding.urls if parameter.name == "source" else []
             choices = [*urls, *grounding.files] or grounding.missing or grounding.folders
@@ -105,20 +104,7 @@ class Filler:
         tried = [step.arguments.get(name) for step in done]
         return [choice for choice in choices if choice not in tried] or choices
 
-    def _texts_in(self, text: str) -> list[str]:
-        """The lines of `text` that the request is about, and its phrases that stand there."""
-        question = self._question_without_names()
-        lines = [line.strip() for line in text.split("\n")[1:] if 0 < len(line.strip()) < 300]
-        choices = [lines[position] for position in rank(question, lines, _LINES_OFFERED)]
-        return list(dict.fromkeys(choices))
-
     def _numbers(self) -> list[int]:
-        said = re.findall(r"\w+", self._question_without_names().lower())
+        said = re.findall(r"\w+", self.grounding.without_names(self.question).lower())
         numbers = [int(word) for word in said if word.isdecimal() and len(word) < 10]
         return numbers + [_NUMBER_WORDS.index(word) + 1 for word in said if word in _NUMBER_WORDS]
-
-    def _question_without_names(self) -> str:
-        question = self.question
-        for name in (*self.grounding.urls, *self.grounding.named):
-            question = question.replace(name, "it")
-        return question

@@ -1,6 +1,7 @@
 """What a request is about: the files, folders and pages that it names or hints at."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -26,6 +27,10 @@ class Grounding:
     likely: list[str] = field(default_factory=list)
     """Paths that it hints at, that the last exchange named, or that a step has found."""
     urls: list[str] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    """Paths after "in" or "from": the request is about something inside them."""
+    destinations: list[str] = field(default_factory=list)
+    """Paths after "to", "into" or "as"."""
 
     @classmethod
     def of(cls, request: Request, workspace: Workspace) -> "Grounding":
@@ -36,6 +41,8 @@ class Grounding:
             is_spelled_out = not (mention.name.isalpha() and mention.name.islower())
             (grounding.named if is_spelled_out else grounding.likely).append(mention.name)
         grounding._add_namesakes(question)
+        grounding.places = grounding._after("in|from|inside|within|under|of|off|on", question)
+        grounding.destinations = grounding._after("to|into|as", question)
         if not grounding.paths and not grounding.urls:
             grounding._recall(request)
         return grounding
@@ -55,6 +62,32 @@ class Grounding:
     @property
     def missing(self) -> list[str]:
         return [name for name in self.named if not os.path.lexists(self.workspace.named(name))]
+
+    @property
+    def objects(self) -> list[str]:
+        """What a request to move or delete can mean."""
+        others = (*self.places, *self.destinations)
+        paths = [name for name in self.paths if name not in others]
+        named = [name for name in paths if name in self.named]
+        return [name for name in named if name not in self.missing] or paths
+
+    def without_names(self, text: str) -> str:
+        for name in (*self.urls, *self.named):
+            text = text.replace(name, "it")
+        return text
+
+    def _after(self, prepositions: str, question: str) -> list[str]:
+        lead = rf"(?<!rid )\b(?:{prepositions}) (?:(?:the|my|our|file|folder|directory) )*\W?"
+        found = []
+        for name in self.paths:
+            spellings = "|".join(map(re.escape, (name, Path(name).stem)))
+            if name in question:
+                spellings = re.escape(name)
+            if re.search(
+                rf"{lead}(?:file:)?(?:{spellings})(?![\w/]|\.\w)", question, re.IGNORECASE
+            ):
+                found.append(name)
+        return found
 
     def learn(self, outcome: Outcome) -> None:
         matches = [match["path"] for match in outcome.data.get("matches", [])]

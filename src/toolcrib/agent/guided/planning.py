@@ -33,6 +33,8 @@ def plan(turn: Turn, request: Request, grounding: Grounding) -> list[str]:
     needs_a_tool = bool(grounding.named or grounding.urls) or request.tool_choice != "auto"
     if not needs_a_tool:
         examples.append(_NO_STEPS)
+    if needs_a_tool and len(names) == 1:
+        return names
     steps = {"type": "array", "items": {"enum": names}, "maxItems": MAX_PLANNED}
     schema = {"properties": {"tools": {**steps, "minItems": int(needs_a_tool)}}}
     shown = [(example, {"tools": needed}) for example, needed in examples]

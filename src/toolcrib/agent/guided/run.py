@@ -5,13 +5,14 @@ from typing import Any
 
 from toolcrib.agent.guided.answering import answer_from, converse
 from toolcrib.agent.guided.choosing import choose
+from toolcrib.agent.guided.editing import edit_arguments
 from toolcrib.agent.guided.filling import Filler
 from toolcrib.agent.guided.grounding import Grounding
 from toolcrib.agent.guided.planning import plan
 from toolcrib.agent.mentions import typed_part
 from toolcrib.agent.request import Request, text_of
 from toolcrib.agent.schemas import portable
-from toolcrib.agent.turn import LONGEST_REPLY, Turn
+from toolcrib.agent.turn import LONGEST_REPLY, GiveUp, Turn
 from toolcrib.core.results import Outcome
 from toolcrib.core.tool import Effect, Tool
 from toolcrib.models.client import new_call_id
@@ -33,7 +34,11 @@ def run_guided(turn: Turn, request: Request) -> None:
             _hand_to_client(turn, request.question, request.client_functions[name])
             break
         tool = runtime.catalogue.get(name)
-        if outcome := _step(filler, tool, [outcome for _, outcome in done]):
+        try:
+            outcome = _step(filler, tool, [outcome for _, outcome in done])
+        except GiveUp as reason:
+            outcome = Outcome(name, {}, False, str(reason))
+        if outcome:
             done.append((tool, outcome))
             grounding.learn(outcome)
             if not outcome.ok:
@@ -46,28 +51,31 @@ def run_guided(turn: Turn, request: Request) -> None:
 
 def _step(filler: Filler, tool: Tool, earlier: list[Outcome]) -> Outcome | None:
     """Run one planned tool, with a second try if the first went wrong. None if it is a repeat."""
-    turn, known = filler.turn, {}
-    background = "\n\n".join(outcome.text for outcome in earlier if not outcome.change)
     if "old" in tool.parameters:
-        known["path"] = filler.file_for(tool)
-        reading = {**known, "about": filler.question}
-        seen = [each for each in earlier[-1:] if each.tool == "file_read"]
-        seen = [each for each in seen if each.arguments["path"] == known["path"]]
-        shown = seen[0] if seen else turn.run_tool("file_read", reading)
-        if not shown.ok:
-            return shown
-        background = f"{known['path']} has:\n{shown.text}"
-    arguments = filler.arguments(tool, known, background)
+        return _edit(filler, tool)
+    turn = filler.turn
+    background = "\n\n".join(outcome.text for outcome in earlier if not outcome.change)
+    arguments = filler.arguments(tool, background)
     if any(_is_same(outcome, tool, arguments) for outcome in earlier):
         return None
     outcome = turn.run_tool(tool.name, arguments)
-    if outcome.ok or outcome.refused:
+    # After a failed change, another guess would be a change that nobody asked for.
+    if outcome.ok or outcome.refused or tool.effect is Effect.CHANGES:
         return outcome
-    complaint = f"{json.dumps(arguments)} failed: {outcome.text}"
-    second = filler.arguments(tool, known, background, complaint)
-    # Another file than the one that was meant must never stand in for it.
+    second = filler.arguments(tool, background, f"{json.dumps(arguments)} failed: {outcome.text}")
     is_same_subject = second.get("path") == arguments.get("path")
     return turn.run_tool(tool.name, second) if second != arguments and is_same_subject else outcome
+
+
+def _edit(filler: Filler, tool: Tool) -> Outcome:
+    turn, question = filler.turn, filler.grounding.without_names(filler.question)
+    reading = {"path": filler.file_for(tool), "about": question}
+    just_read = [step for step in turn.steps[-1:] if step.arguments == reading]
+    shown = just_read[0] if just_read else turn.run_tool("file_read", reading)
+    if not shown.ok:
+        return shown
+    change = edit_arguments(turn, question, shown.text)
+    return turn.run_tool(tool.name, {"path": reading["path"], **change})
 
 
 def _is_same(outcome: Outcome, tool: Tool, arguments: dict[str, Any]) -> bool:
@@ -82,7 +90,8 @@ def _conclude(turn: Turn, request: Request, done: list[tuple[Tool, Outcome]]) ->
     tool, last = done[-1]
     if tool.effect is Effect.CHANGES or not last.ok or turn.client_calls:
         return
-    if tool.verbatim or last.data.get("matches") == []:
+    is_excerpt = "offset" in last.arguments or "length" in last.arguments
+    if tool.verbatim or is_excerpt or last.data.get("matches") == []:
         turn.say_paragraph(last.text)
         return
     if turn.answer:

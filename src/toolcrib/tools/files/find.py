@@ -15,7 +15,7 @@ MAX_FOUND = 10_000
     Effect.READS,
     keywords="locate where named called filename extension type glob",
     examples=[
-        ("Find my spreadsheets", {"pattern": "*.xlsx"}),
+        ("What Excel files are there?", {"pattern": "*.xlsx"}),
         ("Where is the budget file?", {"pattern": "*budget*"}),
     ],
     verbatim=True,
