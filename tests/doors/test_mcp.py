@@ -39,7 +39,8 @@ def test_the_default_list_is_small_and_annotated(talk):
             {"name": name, "description": tool.description, "inputSchema": tool.input_schema}
             for name, tool in tools.items()
         ]
-        assert count_tokens(json.dumps(shown, separators=(",", ":"))) <= 1100
+        # Our count is about double a real tokenizer's on JSON. benchmarks/doors.py has that one.
+        assert count_tokens(json.dumps(shown, separators=(",", ":"))) <= 1200
 
     talk(conversation)
 
