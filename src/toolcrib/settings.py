@@ -56,6 +56,8 @@ class Settings:
     )
     web_timeout: Positive = _about(20, "Seconds for one fetch, redirects included.")
     web_megabytes: Positive = _about(50, "The largest page, after decompression.")
+    databases: tuple[str, ...] = _about((), "Named databases for data_query, each NAME=URL.")
+    query_timeout: Positive = _about(20, "Seconds for one SQL query.")
     large_delete_files: Positive = _about(100, "Deleting more files than this is asked first.")
     journal_megabytes: Positive = _about(2000, "Space for undo; the oldest changes go first.")
     journal_days: Positive = _about(30, "How long a change can be undone.")
@@ -67,7 +69,7 @@ class Settings:
 PURPOSES: dict[str, str] = {
     setting.name: setting.metadata["purpose"] for setting in fields(Settings) if setting.metadata
 }
-SECRET_SETTINGS = ("model_api_key", "token")
+SECRET_SETTINGS = ("model_api_key", "token", "databases")
 
 # The LM Studio Agent Toolkit's variables. A TOOLCRIB_ variable wins over these.
 _TOOLKIT_VARIABLES = {

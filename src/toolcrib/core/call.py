@@ -7,12 +7,14 @@ import logging
 import sqlite3
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
 from toolcrib.core.arguments import as_object, coerce
+from toolcrib.core.batch import run_function
 from toolcrib.core.context import Context
-from toolcrib.core.results import Forward, Outcome, Result
+from toolcrib.core.results import Forward, Outcome
 from toolcrib.core.runtime import Session
 from toolcrib.core.tool import Effect, Tool
 from toolcrib.errors import ModelError, Refused, ToolcribError
@@ -92,15 +94,14 @@ def _run_with_consent(
 
 
 def _run(session: Session, tool: Tool, arguments: dict[str, Any], approved: list[str]) -> Outcome:
-    context = Context(session, approved)
     change = None
-    if tool.effect is Effect.CHANGES:
-        with session.runtime.journal.locked():
-            result = tool.function(context, **arguments)
-            change = context.changes.commit(session.run)
-    else:
-        result = tool.function(context, **arguments)
-    result = result if isinstance(result, Result) else Result(str(result))
+    with closing(Context(session, approved)) as context:
+        if tool.effect is Effect.CHANGES:
+            with session.runtime.journal.locked():
+                result = run_function(tool, context, arguments)
+                change = context.changes.commit(session.run)
+        else:
+            result = run_function(tool, context, arguments)
     return Outcome(tool.name, arguments, True, result.text, result.data, change)
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from contextlib import ExitStack
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from toolcrib.core.runtime import Session
@@ -21,6 +23,7 @@ class Context:
     def __init__(self, session: Session, approved: Collection[str]) -> None:
         runtime = session.runtime
         self._session = session
+        self._cleanup = ExitStack()
         self._permit = Permit(runtime.settings.mode, runtime.grants, approved)
         self.settings = runtime.settings
         self.catalogue = runtime.catalogue
@@ -29,6 +32,16 @@ class Context:
             runtime.workspace, self._permit, session.conversation, runtime.spills, runtime.redactor
         )
         self.changes = Writer(self.files, runtime.journal, runtime.settings.large_delete_files)
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    @cached_property
+    def scratch(self) -> Path:
+        """A private folder that lasts until the call's changes have been made."""
+        import tempfile
+
+        return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="toolcrib-")))
 
     @cached_property
     def web(self) -> Web:

@@ -18,6 +18,10 @@ class Effect(StrEnum):
     READS = auto()
     FETCHES = auto()
     CHANGES = auto()
+    RUNS = auto()
+    """Runs a program, which the sandbox confines and the journal follows."""
+    ACTS = auto()
+    """Changes the outside world, which can't be undone."""
     FORWARDS = auto()
     """Stands for another tool, so it may have any effect."""
 

@@ -26,6 +26,8 @@ _ANNOTATIONS = {
     Effect.READS: ToolAnnotations(read_only_hint=True, open_world_hint=False),
     Effect.FETCHES: ToolAnnotations(read_only_hint=True),
     Effect.CHANGES: ToolAnnotations(read_only_hint=False, open_world_hint=False),
+    Effect.RUNS: ToolAnnotations(read_only_hint=False),
+    Effect.ACTS: ToolAnnotations(read_only_hint=False),
     Effect.FORWARDS: ToolAnnotations(read_only_hint=False),
 }
 

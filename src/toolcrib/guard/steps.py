@@ -189,4 +189,65 @@ class RemoveFolder(_Step, frozen=True):
         return MakeFolder(self.path)
 
 
-Step = Replace | Append | Trim | Move | Discard | Restore | MakeFolder | RemoveFolder
+class Link(_Step, frozen=True):
+    """Make a link to `target`: a symbolic link's text, or the path of a hard link's file."""
+
+    target: str
+    hard: bool = False
+
+    def run(self, blobs: Blobs) -> None:
+        if not self._is_in_place():
+            (os.link if self.hard else os.symlink)(self.target, self.path)
+
+    def reverse(self, blobs: Blobs) -> "Step":
+        return Unlink(self.path, self.target, self.hard)
+
+    def _is_in_place(self) -> bool:
+        """Raises Conflict if something else is there."""
+        if not os.path.lexists(self.path):
+            return False
+        if self.hard and os.path.exists(self.target) and os.path.samefile(self.path, self.target):
+            return True
+        if os.path.islink(self.path) and os.readlink(self.path) == self.target:
+            return True
+        raise Conflict(self.path)
+
+
+class Unlink(Link, frozen=True):
+    def run(self, blobs: Blobs) -> None:
+        if self._is_in_place():
+            os.unlink(self.path)
+
+    def reverse(self, blobs: Blobs) -> "Step":
+        return Link(self.path, self.target, self.hard)
+
+
+class SetTimes(_Step, frozen=True):
+    """Times are (accessed, modified), in nanoseconds."""
+
+    before: tuple[int, int]
+    after: tuple[int, int]
+
+    def run(self, blobs: Blobs) -> None:
+        if os.path.islink(self.path):
+            raise Conflict(self.path)
+        with suppress(FileNotFoundError):
+            os.utime(self.path, ns=self.after)
+
+    def reverse(self, blobs: Blobs) -> "Step":
+        return SetTimes(self.path, self.after, self.before)
+
+
+Step = (
+    Replace
+    | Append
+    | Trim
+    | Move
+    | Discard
+    | Restore
+    | MakeFolder
+    | RemoveFolder
+    | Link
+    | Unlink
+    | SetTimes
+)

@@ -58,19 +58,31 @@ class Writer:
 
     def write(self, file: Entry, content: bytes, *, replacing: bytes | None = None) -> None:
         """Give `file` this content. `replacing` is what the tool read there, if it did."""
+        step = partial(self._replace_step, file.path, content, replacing)
+        self._intend_content(file, len(content), step, partial(_diff, file, content))
+
+    def place(self, file: Entry, source: Path, mode: int | None = None) -> None:
+        """Give `file` the content of `source`, of any size. `mode` is for a new file."""
+        size = source.stat().st_size
+        step = partial(self._replace_step, file.path, source, None, mode)
+        self._intend_content(file, size, step, partial(byte_size, size))
+
+    def make_folder(self, folder: Entry) -> None:
+        if not folder.path.is_dir():
+            self._make_parents(folder)
+            step = partial(steps.MakeFolder, str(folder.path))
+            self._intents.append(_Intent(f"create {folder.name}/", (folder,), step))
+
+    def _intend_content(
+        self, file: Entry, size: int, step: Callable[[], steps.Step], detail: Callable[[], str]
+    ) -> None:
         exists = self._check_writable(file)
-        self._check_room(len(content) + (file.path.stat().st_size if exists else 0))
+        self._check_room(size + (file.path.stat().st_size if exists else 0))
         if exists and self.reader.is_credential(file):
             self._warnings.append((Kind.CREDENTIAL, file, "holds credentials"))
         self._make_parents(file)
-        self._intents.append(
-            _Intent(
-                f"{'change' if exists else 'create'} {file.name}",
-                (file,),
-                partial(self._replace_step, file.path, content, replacing),
-                partial(_diff, file, content),
-            )
-        )
+        summary = f"{'change' if exists else 'create'} {file.name}"
+        self._intents.append(_Intent(summary, (file,), step, detail))
 
     def append(self, file: Entry, tail: bytes) -> None:
         self._check_writable(file)
@@ -201,13 +213,16 @@ class Writer:
         for folder in reversed(missing):
             self._intents.append(_Intent("", (), partial(steps.MakeFolder, str(folder))))
 
-    def _replace_step(self, path: Path, content: bytes, replacing: bytes | None) -> steps.Step:
+    def _replace_step(
+        self, path: Path, content: bytes | Path, replacing: bytes | None, mode: int | None = None
+    ) -> steps.Step:
         blobs = self.journal.blobs
+        after = blobs.keep_file(content) if isinstance(content, Path) else blobs.keep_bytes(content)
         if not path.exists():
-            return steps.Replace(str(path), None, blobs.keep_bytes(content))
+            return steps.Replace(str(path), None, after, mode)
         before = blobs.keep_file(path) if replacing is None else blobs.keep_bytes(replacing)
         mode = stat.S_IMODE(path.stat().st_mode)
-        return steps.Replace(str(path), before, blobs.keep_bytes(content), mode)
+        return steps.Replace(str(path), before, after, mode)
 
 
 def _text(content: bytes) -> str:
