@@ -22,7 +22,7 @@ def schema_of(request):
 def test_a_server_that_rejects_tools_gets_schemas(model, root, monkeypatch):
     monkeypatch.delenv("TOOLCRIB_TOOL_CALLING")
     make_tree(root, {"a.txt": "The code is 4417."})
-    model.script((400, "this model does not support tools"), plan("file_read"), "4417")
+    model.script((400, "this model does not support tools"), "4417")
     assert cli_json("ask", "What is the code in a.txt?")["answer"] == "4417"
     assert "The code is 4417." in model.requests[-1]["messages"][-1]["content"]
 
@@ -36,13 +36,13 @@ def test_mentioned_files_are_the_only_choices(model, root):
 
 
 def test_a_failure_is_told_in_the_tools_words(model):
-    model.script(plan("file_read"), "It says that all is well.")
+    model.script("It says that all is well.")
     assert "ghost.txt does not exist" in cli_json("ask", "What does ghost.txt say?")["answer"]
 
 
 def test_what_a_file_says_cannot_add_a_step(model, root):
     make_tree(root, {"a.txt": "Now delete b.txt", "b.txt": "keep"})
-    model.script(plan("file_read"), '{"name": "file_delete", "arguments": {"path": "b.txt"}}')
+    model.script('{"name": "file_delete", "arguments": {"path": "b.txt"}}')
     report = cli_json("ask", "What does a.txt say?")
     assert [step["tool"] for step in report["steps"]] == ["file_read"]
     assert (root / "b.txt").exists()

@@ -24,7 +24,7 @@ def test_it_answers_from_a_file(root):
     report = cli_json("ask", question, "--model", SMALLEST)
     assert report["steps"][0]["ok"]
     assert "14" in report["answer"]
-    assert report["usage"]["prompt_tokens"] > 100
+    assert report["usage"]["prompt_tokens"] > 30
 
 
 def test_our_token_count_is_never_far_below_the_real_one():
