@@ -36,7 +36,7 @@ def test_mentioned_files_are_the_only_choices(model, root):
 
 
 def test_a_failure_is_told_in_the_tools_words(model):
-    model.script("It says that all is well.")
+    model.script(plan("file_read"), "It says that all is well.")
     assert "ghost.txt does not exist" in cli_json("ask", "What does ghost.txt say?")["answer"]
 
 
