@@ -10,6 +10,7 @@ import httpx2
 from toolcrib.errors import ModelError
 from toolcrib.models.http import server_client
 from toolcrib.models.info import ModelInfo
+from toolcrib.models.wire import error_text
 from toolcrib.text.wording import listed
 
 _OLLAMA = "Ollama"
@@ -27,7 +28,7 @@ class Server:
         url = self.url.removesuffix("/v1") + path if path.startswith("/") else path
         response = self.http.request("POST" if body else "GET", url, json=body)
         if response.status_code != 200:
-            raise ValueError(response.status_code)
+            raise ValueError(error_text(response.content))
         return response.json()
 
     def model(self, kind: str, name: str, **facts: Any) -> ModelInfo:
@@ -85,10 +86,11 @@ def loaded(model: ModelInfo, seconds: float) -> ModelInfo:
         return model
     with closing(server_client(model.url, model.api_key, httpx2.Timeout(seconds))) as http:
         server = Server(model.url, model.api_key, http)
-        with suppress(httpx2.HTTPError, ValueError, LookupError):
+        try:
             server.json("/api/generate", {"model": model.name, "stream": False})
-            return replace(model, context_tokens=_ollama_contexts(server)[model.name])
-    return model
+            return replace(model, context_tokens=_ollama_contexts(server).get(model.name))
+        except (httpx2.HTTPError, ValueError, LookupError) as error:
+            raise ModelError(f"Ollama could not load {model.name} ({error}).") from None
 
 
 def api_url(address: str) -> str:
