@@ -1,0 +1,51 @@
+"""Which files hold tables, what SQL calls them, and what a caller can say about reading them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+Kind = Literal["delimited", "workbook", "parquet", "json", "yaml"]
+DateOrder = Literal["", "day-first", "month-first"]
+DecimalMark = Literal["", "point", "comma"]
+
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), "delimited"),
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
+    **dict.fromkeys((".yaml", ".yml"), "yaml"),
+    ".parquet": "parquet",
+}
+
+
+@dataclass(frozen=True)
+class Hints:
+    """Settles what a file leaves open. Empty values are worked out from the file."""
+
+    dates: DateOrder = ""
+    decimal: DecimalMark = ""
+    header_row: int | None = None
+    encoding: str = ""
+
+
+def kind_of(path: Path) -> Kind | None:
+    return _KINDS.get(path.suffix.lower())
+
+
+def table_name(name: str) -> str:
+    """A file's stem or a sheet's name, as a word that SQL takes without quotes."""
+    word = re.sub(r"\W+", "_", unicodedata.normalize("NFC", name)).strip("_") or "data"
+    return f"_{word}" if word[0].isdigit() else word
+
+
+def same_name(one: str, other: str) -> bool:
+    return table_name(one).casefold() == table_name(other).casefold()
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(text: object) -> str:
+    return "'" + str(text).replace("'", "''") + "'"

@@ -1,0 +1,102 @@
+"""Opens a file of any kind as a table."""
+
+import glob
+import io
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from uuid import uuid4
+
+from toolcrib.core.context import Context
+from toolcrib.errors import ToolError
+from toolcrib.formats.tables.delimited import copied_csv, csv_in_place, masked_blocks
+from toolcrib.formats.tables.kinds import Hints, kind_of, literal, table_name
+from toolcrib.formats.tables.table import Table, copied_table, tidy
+from toolcrib.formats.tables.workbooks import Workbook
+from toolcrib.guard.reading import Entry
+
+# Tidying a copy in Python takes about a tenth of a second up to here.
+LARGEST_COPIED_BYTES = 2_000_000
+
+
+class TableFile:
+    def __init__(self, context: Context, file: Entry, hints: Hints) -> None:
+        self.file = file
+        self.name = table_name(file.path.stem)
+        self.kind = kind_of(file.path) or "delimited"
+        self.size = file.path.stat().st_size
+        self._context = context
+        self._hints = hints
+
+    @cached_property
+    def sheets(self) -> list[str]:
+        with self._named_errors():
+            return self._workbook.sheets if self.kind == "workbook" else []
+
+    def table(self, sheet: str | None = None, *, in_place: bool = True) -> Table:
+        """Without `sheet`, a workbook's first sheet that has any cells."""
+        files = self._context.files
+        with self._named_errors():
+            if self.kind == "workbook":
+                return self._sheet(sheet or next(filter(self.has_cells, self.sheets), None))
+            if self.kind == "parquet":
+                return self._parquet()
+            if self.kind == "delimited" and in_place and self.size > LARGEST_COPIED_BYTES:
+                return csv_in_place(files, self.file, self._hints) or self.table(in_place=False)
+            return copied_csv(self._blocks(), self._new_path(), self._hints)
+
+    def start_of_csv(self) -> tuple[Table, int]:
+        """The table in the first block of a large CSV file, and how many rows all may have."""
+        with self._named_errors():
+            text = next(self._blocks())[:200_000]
+            text = text[: text.rfind("\n") + 1]
+            while text.count('"') % 2 and text.count("\n") > 1:
+                text = text[: text.rfind("\n", 0, text.rfind('"')) + 1]
+            table = copied_csv(iter([text]), self._new_path(), self._hints)
+        sampled = len(text.encode())
+        return table, (table.rows or 0) * self.size // max(sampled, 1)
+
+    def has_cells(self, sheet: str) -> bool:
+        return any(any(tidy(row)) for row in self._workbook.value_rows(sheet))
+
+    @cached_property
+    def _workbook(self) -> Workbook:
+        with self._context.files.open(self.file) as stream:
+            return Workbook(io.BytesIO(stream.read()))
+
+    def _sheet(self, sheet: str | None) -> Table:
+        if sheet is None:
+            raise ToolError("it is empty")
+        files = self._context.files
+        rows = (
+            [files.masked(self.file, cell) if len(cell) > 15 else cell for cell in row]
+            for row in self._workbook.value_rows(sheet)
+        )
+        return copied_table(rows, self._new_path(), self._hints.header_row, is_sheet=True)
+
+    def _parquet(self) -> Table:
+        path = self.file.path
+        with self._context.files.open(self.file) as stream:
+            if glob.has_magic(str(path)):  # DuckDB would take the name for a pattern.
+                path = self._new_path()
+                with path.open("wb") as copy:
+                    shutil.copyfileobj(stream, copy)
+        return Table(f"read_parquet({literal(path)}, hive_partitioning=false)", all_text=False)
+
+    def _blocks(self) -> Iterator[str]:
+        return masked_blocks(self._context.files, self.file, self._hints.encoding)
+
+    def _new_path(self) -> Path:
+        return self._context.scratch / uuid4().hex
+
+    @contextmanager
+    def _named_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except ToolError as error:
+            if str(error).startswith(self.file.name):
+                raise
+            reason = str(error).removesuffix(".")
+            raise ToolError(f"{self.file.name} can't be read as a table: {reason}.") from None
