@@ -1,10 +1,14 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from toolcrib.text.decoding import decode_blocks
+from toolcrib.text.blocks import whole_blocks
+from toolcrib.text.decoding import decode, decode_blocks
 from toolcrib.text.excerpts import excerpt
+from toolcrib.text.passages import Candidates
 from toolcrib.text.tokens import count_tokens, leading_tokens, split_to_fit
 from toolcrib.text.urls import find_urls
+from toolcrib.text.word_filter import may_hold, word_filter
 
 TEXT = st.text("ab C1 \n,é天😀", max_size=300)
 
@@ -41,3 +45,33 @@ def test_urls_end_where_the_sentence_goes_on():
         "http://b.example/p?q=1",
         "https://c.example",
     ]
+
+
+@pytest.mark.parametrize("text", ["£5", "£5\n", "20°C", "naïve", "5 µm", "½ cup", "“hi”", "Größe"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16"])
+def test_a_very_short_text_is_read_right(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("天気", "cp932"), ("Привет", "cp1251"), ("Łódź", "cp1250")]
+)
+def test_other_code_pages_are_still_recognised(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+def test_the_first_accent_may_fall_between_two_blocks():
+    data = ("x" * 65_535 + "é").encode()
+    assert decode(data)[-1] == "é"
+    assert "".join(decode_blocks([data[:-1], data[-1:]]))[-2:] == "xé"
+
+
+@given(st.text("abcD19 _\né天気ßЖ", max_size=60))
+def test_a_word_filter_holds_every_term_of_its_text(text):
+    bits = word_filter(text)
+    assert all(may_hold(bits, term) for term in Candidates(text).terms)
+
+
+@given(st.lists(st.sampled_from(["a" * 9000, "\n", " ", "-----BEGIN ", "-----END "]), max_size=12))
+def test_whole_blocks_lose_nothing(blocks):
+    assert "".join(whole_blocks(blocks)) == "".join(blocks)

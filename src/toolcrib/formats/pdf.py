@@ -1,35 +1,73 @@
 """The text of a PDF, page by page."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import BinaryIO
 
 import pypdfium2
 
 from toolcrib.errors import ToolError
-from toolcrib.text.passages import page_mark
+from toolcrib.text.places import place_mark
 
-# PDFium is not thread-safe, even across documents.
-_PDFIUM = threading.Lock()
+# PDFium is not thread-safe, even across documents. The lock is re-entrant because the garbage
+# collector may close an abandoned document while another is being read.
+_PDFIUM = threading.RLock()
+_SCANNED = "[No text on this page: it is probably a scanned picture.]"
+_DAMAGED = "[This page is damaged.]"
 
 
-def pdf_text(stream: BinaryIO) -> str:
+def pdf_text(stream: BinaryIO) -> Iterator[str]:
+    """Each page is extracted only when it is asked for."""
+    with _opened(stream) as (document, count):
+        held_back, has_text = "", False
+        for index in range(count):
+            with _PDFIUM:
+                text = _page_text(document, index)
+            held_back += f"{place_mark('page', index + 1)}{text}\n"
+            has_text = has_text or text not in ("", _SCANNED, _DAMAGED)
+            if has_text:
+                yield held_back
+                held_back = ""
+    if _DAMAGED in held_back:
+        raise ToolError("The PDF is damaged, so it can't be read.")
+    if not has_text:
+        raise ToolError("The PDF has no text: its pages are probably scanned pictures.")
+
+
+def page_count(stream: BinaryIO) -> int:
+    with _opened(stream) as (_, count):
+        return count
+
+
+@contextmanager
+def _opened(stream: BinaryIO) -> Iterator[tuple[pypdfium2.PdfDocument, int]]:
     with _PDFIUM:
         try:
             document = pypdfium2.PdfDocument(stream)
-            try:
-                pages = [_page_text(page) for page in document]
-            finally:
-                document.close()
         except pypdfium2.PdfiumError as error:
-            cause = "needs a password" if "password" in str(error).lower() else "is damaged"
+            locked = "password" in str(error).lower() or "security" in str(error).lower()
+            cause = "is encrypted and needs a password" if locked else "is damaged"
             raise ToolError(f"The PDF {cause}, so it can't be read.") from None
-    if not any(pages):
-        raise ToolError("The PDF has no text: its pages are probably scanned pictures.")
-    return "".join(f"{page_mark(number)}{text}\n" for number, text in enumerate(pages, 1))
+        count = len(document)
+    try:
+        yield document, count
+    finally:
+        with _PDFIUM:
+            document.close()
 
 
-def _page_text(page: pypdfium2.PdfPage) -> str:
-    text: str = page.get_textpage().get_text_bounded()
-    page.close()
-    # PDFium puts this code in place of a hyphen that breaks a word across lines.
-    return text.replace("\r\n", "\n").replace("\x02", "").strip()
+def _page_text(document: pypdfium2.PdfDocument, index: int) -> str:
+    try:
+        page = document[index]
+    except pypdfium2.PdfiumError:
+        return _DAMAGED
+    try:
+        text: str = page.get_textpage().get_text_range()
+        # PDFium puts these codes in place of a hyphen that breaks a word across lines.
+        text = text.replace("\r\n", "\n").replace("\x02", "").replace("\ufffe", "").strip()
+        if not text and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
+            return _SCANNED
+        return text
+    finally:
+        page.close()

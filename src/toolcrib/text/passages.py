@@ -1,10 +1,12 @@
 """Picks the passages of a long text that answer a question."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from toolcrib.text.ranking import keywords, rank, stem
+from toolcrib.text.places import PLACE_MARK
+from toolcrib.text.ranking import is_unspaced, keywords, rank, stem
 from toolcrib.text.tokens import count_tokens, shorten
 
 PASSAGE_CHARACTERS = 500
@@ -12,17 +14,13 @@ MAX_PASSAGES = 8
 NOTHING_FOUND = "[No passage shares a word with the question. This is the start.]"
 # Candidates are thinned whenever this many pile up, so memory stays flat on any size of text.
 _MAX_CANDIDATES = 5_000
-_PAGE_MARK = re.compile(r"\[page (\d+)\]\n")
-
-
-def page_mark(number: int) -> str:
-    """The line that starts each page of a paged document."""
-    return f"[page {number}]\n"
+# Passages that hold just the same words of the question differ little in worth.
+_MAX_ALIKE = 200
 
 
 @dataclass(frozen=True)
 class Passage:
-    position: int
+    position: tuple[int, int]
     place: str
     text: str
 
@@ -30,61 +28,104 @@ class Passage:
         return f"[{self.place}]\n{self.text}"
 
 
+class Candidates:
+    """Gathers the passages that share words with a question, from stretches in any order."""
+
+    def __init__(self, question: str) -> None:
+        self._question = question
+        self._passages: list[Passage] = []
+        words = keywords(question)
+        self.terms = {word: _term_pattern(word, whole=True) for word in words}
+        """Each word, and each stem followed by `*`."""
+        self.terms |= {f"{stem(word)}*": _term_pattern(stem(word), whole=False) for word in words}
+        self.combinations: Counter[tuple[str, ...]] = Counter()
+        """How many passages hold each set of terms."""
+
+    def add(self, blocks: Iterable[str], first_line: int = 1) -> None:
+        for passage in _split(blocks, first_line):
+            lowered = passage.text.lower()
+            held = tuple(term for term, pattern in self.terms.items() if pattern.search(lowered))
+            if not held:
+                continue
+            self.combinations[held] += 1
+            if self.combinations[held] <= _MAX_ALIKE:
+                self._passages.append(passage)
+            if len(self._passages) == _MAX_CANDIDATES:
+                self._passages = self._best(_MAX_CANDIDATES // 50)
+
+    def text(self, budget: int) -> str:
+        """The best passages that fit `budget`, in reading order. Empty when there are none."""
+        chosen: list[Passage] = []
+        room = budget
+        for passage in self._best(MAX_PASSAGES):
+            room -= count_tokens(str(passage)) + 2
+            if room < 0 and chosen:
+                break
+            chosen.append(passage)
+        chosen.sort(key=lambda passage: passage.position)
+        return shorten("\n\n".join(map(str, chosen)), budget)
+
+    def _best(self, limit: int) -> list[Passage]:
+        texts = (passage.text for passage in self._passages)
+        return [self._passages[at] for at in rank(self._question, texts, limit)]
+
+
 def best_passages(blocks: Iterable[str], question: str, budget: int) -> str:
     """The best passages that fit `budget`, in reading order. Empty when none shares a word."""
-    stems = [stem(word) for word in keywords(question)]
-    candidates: list[Passage] = []
-    for passage in _split(blocks):
-        lowered = passage.text.lower()
-        if any(start in lowered for start in stems):
-            candidates.append(passage)
-        if len(candidates) == _MAX_CANDIDATES:
-            candidates = _best(candidates, question, _MAX_CANDIDATES // 50)
-    chosen: list[Passage] = []
-    room = budget
-    for passage in _best(candidates, question, MAX_PASSAGES):
-        room -= count_tokens(str(passage)) + 2
-        if room < 0 and chosen:
-            break
-        chosen.append(passage)
-    chosen.sort(key=lambda passage: passage.position)
-    return shorten("\n\n".join(map(str, chosen)), budget)
+    candidates = Candidates(question)
+    candidates.add(blocks)
+    return candidates.text(budget)
 
 
-def _best(passages: list[Passage], question: str, limit: int) -> list[Passage]:
-    return [passages[at] for at in rank(question, (passage.text for passage in passages), limit)]
+def _term_pattern(term: str, *, whole: bool) -> re.Pattern[str]:
+    if is_unspaced(term):
+        return re.compile(term)
+    # With the literal first, the search skips ahead instead of trying every position.
+    return re.compile(rf"{term}(?<![a-z0-9]{term})" + (r"(?![a-z0-9])" if whole else ""))
 
 
-def _split(blocks: Iterable[str]) -> Iterator[Passage]:
-    line, page = 1, ""
-    for position, piece in enumerate(_pieces(blocks)):
+def _split(blocks: Iterable[str], line: int) -> Iterator[Passage]:
+    section = ""
+    for number, piece in enumerate(_pieces(blocks)):
         first, line = line, line + piece.count("\n")
-        if mark := _PAGE_MARK.match(piece):
-            page, piece = mark[1], piece[mark.end() :]
+        if mark := PLACE_MARK.match(piece):
+            section, piece = mark[1], piece[mark.end() :]
         last = line - piece.endswith("\n")
-        lines = f"line {first}" if first == last else f"lines {first}-{last}"
-        yield Passage(position, f"page {page}" if page else lines, piece.strip("\n"))
+        place = f"line {first}" if first == last else f"lines {first}-{last}"
+        if section:
+            place = section if section.startswith(("page", "slide")) else f"{section}, {place}"
+        yield Passage((first, number), place, piece.strip("\n"))
 
 
 def _pieces(blocks: Iterable[str]) -> Iterator[str]:
     rest = ""
     for block in blocks:
         text, start = rest + block, 0
-        while len(text) - start > PASSAGE_CHARACTERS or "\n[page " in text[start:]:
-            end = _break_point(text, start)
-            yield text[start:end]
-            start = end
+        marks = [mark.start() for mark in PLACE_MARK.finditer(text)] if "]\n" in text else []
+        for end in [*marks, len(text)]:
+            while end > (limit := _reach(text, start)):
+                cut = _break_point(text, start, limit)
+                yield text[start:cut]
+                start = cut
+            if start < end < len(text):
+                yield text[start:end]
+                start = end
         rest = text[start:]
     yield rest
 
 
-def _break_point(text: str, start: int) -> int:
-    """Where the passage at `start` ends: at a new page, else a paragraph, line or sentence."""
-    limit = start + PASSAGE_CHARACTERS
-    if (new_page := text.find("\n[page ", start, limit + len("[page "))) >= 0:
-        return new_page + 1
-    for separator in ("\n\n", "\n", ". ", " "):
-        at = text.rfind(separator, start + PASSAGE_CHARACTERS // 3, limit)
+def _reach(text: str, start: int) -> int:
+    """Other scripts take more tokens for a character, much as they take more bytes."""
+    stretch = text[start : start + PASSAGE_CHARACTERS]
+    if stretch.isascii():
+        return start + PASSAGE_CHARACTERS
+    return start + PASSAGE_CHARACTERS * len(stretch) // len(stretch.encode(errors="replace"))
+
+
+def _break_point(text: str, start: int, limit: int) -> int:
+    """Where the passage at `start` ends: at a paragraph, else a line, sentence or word."""
+    for separator in ("\n\n", "\n", ". ", "。", " ", ","):
+        at = text.rfind(separator, start + (limit - start) // 3, limit)
         if at >= 0:
             return at + len(separator)
     return limit

@@ -1,27 +1,32 @@
 """Reading files and folders."""
 
 import os
-from collections.abc import Callable, Iterator
-from functools import partial
+from dataclasses import replace
+from typing import Literal
 
 from toolcrib.core.context import Context
 from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
-from toolcrib.formats.documents import file_text
+from toolcrib.formats.documents import file_kind
+from toolcrib.formats.kinds import Kind
 from toolcrib.guard.reading import Entry
 from toolcrib.text.decoding import known_encoding
-from toolcrib.text.excerpts import Excerpt, count_lines, excerpt
-from toolcrib.text.passages import NOTHING_FOUND, best_passages
 from toolcrib.text.wording import byte_size, counted
+from toolcrib.tools.files.read_table import table_result
+from toolcrib.tools.files.read_text import Reading
+
+View = Literal["auto", "source", "text", "base64"]
 
 # Room for the line that says which part is shown.
 _NOTE_TOKENS = 90
+_MAX_RENDERED_HTML_BYTES = 5_000_000
 
 
 @tool(
     Effect.READS,
-    keywords="open show view cat look inside contents text pdf document log lines tail head",
+    keywords="open show view cat look inside contents text pdf document log lines tail head "
+    "word docx slides pptx spreadsheet xlsx ebook email notebook base64 bytes",
     examples=[
         ("What does todo.md say?", {"path": "todo.md"}),
         ("Who signed contract.pdf?", {"path": "contract.pdf", "about": "who signed"}),
@@ -35,56 +40,92 @@ def file_read(
     offset: int = 1,
     length: int = 0,
     *,
+    page: str = "",
+    view: View = "auto",
     column: int = 1,
     encoding: str = "",
+    byte_offset: int = 0,
+    byte_length: int = 0,
 ) -> Result:
     """Read a file or folder. about: a question, for long files. offset, length: lines.
 
-    Reads text in any common encoding, and PDFs. Values in credential files are masked.
+    Reads text in any common encoding, PDF, Word, PowerPoint, workbooks, HTML, EPUB, e-mail and
+    notebooks. Values in credential files are masked.
 
     Args:
         path: The file or folder.
         about: A question. A file too long to show gives the passages that answer it.
         offset: The first line, from 1. Negative counts from the end: -10 is the last ten.
         length: How many lines. By default, as many as fit.
+        page: One page, slide, sheet or notebook cell, by number or name.
+        view: source is the file exactly as written, text is what a reader would see, and
+            base64 is its bytes.
         column: The first character of that line, for lines too long to show whole.
         encoding: The file's encoding, such as cp1252, where the guess is wrong.
+        byte_offset: Read from this byte, counted from 0. Negative counts from the end.
+        byte_length: How many bytes. By default, as many as fit.
     """
     file = context.files.locate(path)
     if file.path.is_dir():
         return _listing(context, file)
     if encoding and not known_encoding(encoding):
         raise ToolError(f"{encoding!r} is not a text encoding. Try utf-8, utf-16 or cp1252.")
-    blocks = partial(file_text, context.files, file, encoding or None)
     budget = context.budget - _NOTE_TOKENS
-    line = max(count_lines(blocks()) + offset + 1 if offset < 0 else offset, 1)
-    part = excerpt(blocks(), line, max(column, 1), max(length, 0), budget)
-    if not part.text:
-        return _nothing_there(file, blocks, line)
-    data = {"path": file.name, "size": file.path.stat().st_size}
-    if about and part.cut_by_budget and line == 1:
-        if passages := best_passages(blocks(), about, budget):
-            return Result(passages, {**data, "complete": False})
-        return Result(f"{NOTHING_FOUND}\n{_with_note(part, file)}", {**data, "complete": False})
-    complete = line == 1 and column <= 1 and not part.more_follows
-    lines = {"first_line": line, "last_line": part.last_line, "complete": complete}
-    return Result(part.text if complete else _with_note(part, file), data | lines)
+    is_from_start = offset in (0, 1) and column <= 1
+    is_whole = is_from_start and length <= 0 and not page
+    if view == "base64" or byte_offset or byte_length:
+        from toolcrib.tools.files.read_bytes import byte_range
+
+        if about or not is_whole:
+            raise ToolError("Bytes are chosen with byte_offset and byte_length, not by line.")
+        codec = "base64" if view == "base64" else encoding or None
+        return byte_range(context, file, byte_offset, byte_length, codec, budget)
+    kind = file_kind(context.files, file)
+    reading = _reading(context, file, kind, view, encoding or None, budget)
+    if page:
+        return reading.result(reading.page(page))
+    is_free = view == "auto" and is_whole
+    if is_free and (overview := table_result(context, reading, about)):
+        return overview
+    part = reading.part(offset, max(column, 1), max(length, 0))
+    is_small = reading.facts["size"] <= _MAX_RENDERED_HTML_BYTES
+    if is_free and kind is Kind.HTML and part.cut_by_budget and is_small:
+        return _page_as_text(reading, about)
+    if about and part.cut_by_budget and is_from_start:
+        return reading.answer(about, part)
+    return reading.result(part)
 
 
-def _with_note(part: Excerpt, file: Entry) -> str:
-    note = f"Lines {part.line}-{part.last_line}"
-    if part.more_follows:
-        note += f" of a {byte_size(file.path.stat().st_size)} file. More: {part.continuation}"
-    else:
-        note += ", the end of the file"
-    return part.text.removesuffix("\n") + f"\n[{note}]"
+def _reading(
+    context: Context, file: Entry, kind: Kind, view: View, encoding: str | None, budget: int
+) -> Reading:
+    if encoding:
+        from toolcrib.formats.raw_bytes import refuse_disguising_encoding
+
+        refuse_disguising_encoding(context.files, file, encoding)
+    if view == "source" and kind not in (Kind.TEXT, Kind.HTML):
+        from toolcrib.formats.raw_bytes import refuse_hidden_secrets
+
+        if not kind.has_source:
+            raise ToolError(f"{file.name} is not stored as text. view=base64 gives its bytes.")
+        refuse_hidden_secrets(context.files, file)
+        return Reading(context.files, file, Kind.TEXT, encoding, budget, " view=source")
+    if kind is Kind.HTML and view == "text":
+        return Reading(context.files, file, kind, encoding, budget, " view=text")
+    return Reading(context.files, file, Kind.TEXT if kind is Kind.HTML else kind, encoding, budget)
 
 
-def _nothing_there(file: Entry, blocks: Callable[[], Iterator[str]], line: int) -> Result:
-    if lines := count_lines(blocks()):
-        where = f"line {line}" if line > lines else "that column"
-        raise ToolError(f"{file.name} ends before {where}: it has {counted(lines, 'line')}.")
-    return Result(f"{file.name} is empty.", {"path": file.name, "size": 0, "complete": True})
+def _page_as_text(source: Reading, about: str) -> Result:
+    """HTML too long to show is mostly markup, unless it is a program with no text of its own."""
+    reading = replace(source, kind=Kind.HTML, repeated=" view=text")
+    part = reading.part(1)
+    if not part.text.strip():
+        reading, part = source, source.part(1)
+    result = reading.answer(about, part) if about and part.cut_by_budget else reading.result(part)
+    if reading is source:
+        return result
+    text = f"{result.text.rstrip()}\n[The page's text. view=source gives its HTML, for editing.]"
+    return Result(text, {**result.data, "complete": False})
 
 
 @tool(
