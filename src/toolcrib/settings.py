@@ -58,6 +58,27 @@ class Settings:
     web_megabytes: Positive = _about(50, "The largest page, after decompression.")
     databases: tuple[str, ...] = _about((), "Named databases for data_query, each NAME=URL.")
     query_timeout: Positive = _about(20, "Seconds for one SQL query.")
+    sandbox: Literal["auto", "bubblewrap", "landlock", "seatbelt", "none"] = _about(
+        "auto", "What confines commands. With none, each command is asked first."
+    )
+    sandbox_readable: tuple[str, ...] = _about((), "More folders that commands may read.")
+    command_timeout: Positive = _about(600, "Seconds that a command may run, unless it says.")
+    command_megabytes: Positive = _about(16, "Output kept from a command: its start and its end.")
+    command_variables: tuple[str, ...] = _about(
+        (), "Environment variables that commands get although they look secret."
+    )
+    allow_commands: tuple[str, ...] = _about((), "Command prefixes that run without asking.")
+    ask_commands: tuple[str, ...] = _about((), "Command prefixes that are always asked first.")
+    deny_commands: tuple[str, ...] = _about((), "Command prefixes that are refused.")
+    other_commands: Literal["allow", "ask", "deny"] = _about(
+        "allow", "For commands that no rule names; allow leaves them to the mode."
+    )
+    allow_tools: tuple[str, ...] = _about((), "Tools that act without asking; * is a wildcard.")
+    ask_tools: tuple[str, ...] = _about((), "Tools that are always asked first.")
+    deny_tools: tuple[str, ...] = _about((), "Tools that are refused.")
+    dry_run: bool = _about(False, "Say what a command would be, and don't run it.")
+    programs: tuple[str, ...] = _about((), "Where external programs are, each NAME=PATH.")
+    snapshot_megabytes: Positive = _about(1000, "The largest root in which commands can be undone.")
     large_delete_files: Positive = _about(100, "Deleting more files than this is asked first.")
     journal_megabytes: Positive = _about(2000, "Space for undo; the oldest changes go first.")
     journal_days: Positive = _about(30, "How long a change can be undone.")

@@ -28,10 +28,18 @@ logger = logging.getLogger(__name__)
 _OWNER_SAID_NO = "Refused: the owner said no. Nothing was done; don't try another way."
 
 
-def call(session: Session, name: str, given: Any, approved: Sequence[str] = ()) -> Outcome:
+def call(
+    session: Session,
+    name: str,
+    given: Any,
+    approved: Sequence[str] = (),
+    *,
+    to_the_end: bool = False,
+) -> Outcome:
     """Run a tool. Every failure of the call comes back as an outcome that is not `ok`.
 
-    `approved` is for running a queued call: what the owner agreed to.
+    `approved` is for running a queued call: what the owner agreed to. With `to_the_end`, a
+    command never becomes a job, and `data` has its whole `stdout`, `stderr` and `exit_code`.
     """
     started = time.perf_counter()
     arguments: dict[str, Any] = {}
@@ -39,7 +47,7 @@ def call(session: Session, name: str, given: Any, approved: Sequence[str] = ()) 
         arguments = as_object(given)
         tool, arguments = _resolve(session, name, arguments)
         name = tool.name
-        outcome = _run_with_consent(session, tool, arguments, list(approved))
+        outcome = _run_with_consent(session, tool, arguments, list(approved), to_the_end)
     except ModelError:
         raise
     except Exception as error:
@@ -64,7 +72,7 @@ def _resolve(session: Session, name: str, given: dict[str, Any]) -> tuple[Tool, 
 
 
 def _run_with_consent(
-    session: Session, tool: Tool, arguments: dict[str, Any], approved: list[str]
+    session: Session, tool: Tool, arguments: dict[str, Any], approved: list[str], to_the_end: bool
 ) -> Outcome:
     runtime, settings = session.runtime, session.runtime.settings
     key = call_key(tool.name, arguments, settings.roots)
@@ -77,7 +85,7 @@ def _run_with_consent(
         approved = [*earlier.request.approved, earlier.request.need.fingerprint]
     while True:
         try:
-            return _run(session, tool, arguments, approved)
+            return _run(session, tool, arguments, approved, to_the_end)
         except ApprovalNeeded as stop:
             need = stop.need
         if session.ask_owner is None:
@@ -93,16 +101,19 @@ def _run_with_consent(
         approved.append(need.fingerprint)
 
 
-def _run(session: Session, tool: Tool, arguments: dict[str, Any], approved: list[str]) -> Outcome:
+def _run(
+    session: Session, tool: Tool, arguments: dict[str, Any], approved: list[str], to_the_end: bool
+) -> Outcome:
     change = None
-    with closing(Context(session, approved)) as context:
+    with closing(Context(session, approved, to_the_end=to_the_end)) as context:
         if tool.effect is Effect.CHANGES:
             with session.runtime.journal.locked():
                 result = run_function(tool, context, arguments)
                 change = context.changes.commit(session.run)
         else:
             result = run_function(tool, context, arguments)
-    return Outcome(tool.name, arguments, True, result.text, result.data, change)
+        change = change or context.command_change
+    return Outcome(tool.name, arguments, result.ok, result.text, result.data, change)
 
 
 def _queue(session: Session, request: Request) -> Outcome:

@@ -11,17 +11,23 @@ from typing import TYPE_CHECKING
 from toolcrib.core.runtime import Session
 from toolcrib.errors import ToolError
 from toolcrib.guard.permit import Permit
+from toolcrib.guard.policy import Kind, Need
 from toolcrib.guard.reading import Reader
 from toolcrib.guard.writing import Writer
 
 if TYPE_CHECKING:
+    from toolcrib.guard.commands.runner import Commands
     from toolcrib.guard.network import Web
     from toolcrib.models.messages import Asks
 
 
 class Context:
-    def __init__(self, session: Session, approved: Collection[str]) -> None:
+    def __init__(
+        self, session: Session, approved: Collection[str], *, to_the_end: bool = False
+    ) -> None:
         runtime = session.runtime
+        self.to_the_end = to_the_end
+        """The caller waits however long it takes, and wants whole output in `data`."""
         self._session = session
         self._cleanup = ExitStack()
         self._permit = Permit(runtime.settings.mode, runtime.grants, approved)
@@ -48,6 +54,26 @@ class Context:
         from toolcrib.guard.network import Web
 
         return Web(self.settings, self._permit, self._session.conversation)
+
+    @cached_property
+    def commands(self) -> Commands:
+        from toolcrib.guard.commands.runner import Commands
+
+        session = self._session
+        return Commands(self.settings, self.files, session.runtime.journal, session.run)
+
+    @property
+    def command_change(self) -> int | None:
+        """The journal's number for what this call's commands changed."""
+        return self.commands.change if "commands" in vars(self) else None
+
+    def require_outside(self, scope: str, summary: str, detail: str = "") -> None:
+        """Call before an effect that can't be undone. It returns only if that may go ahead.
+
+        `scope` is what "always" remembers, such as "POST example.org" or "clipboard". Once the
+        owner agrees the tool starts anew, so the words must come out the same each time.
+        """
+        self._permit.require(Need(Kind.OUTSIDE, scope, summary, detail))
 
     @property
     def model(self) -> Asks:

@@ -10,6 +10,8 @@ class Result:
     """Compact and plain, for a model."""
     data: dict[str, Any] = field(default_factory=dict)
     """For programs."""
+    ok: bool = True
+    """False for a failure that still has output and changes to report, such as a command's."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from pathlib import PurePath
 from toolcrib.guard.policy import Kind
 from toolcrib.store.database import Database
 
+_PATH_KINDS = (Kind.CHANGE, Kind.LARGE_DELETE, Kind.RUNS_LATER, Kind.CREDENTIAL, Kind.READ_OUTSIDE)
+
 
 @dataclass(frozen=True)
 class Grant:
@@ -33,6 +35,8 @@ class Grants:
         return [Grant(row["id"], Kind(row["kind"]), row["scope"]) for row in rows]
 
     def cover(self, kind: Kind, scope: str) -> bool:
-        """A grant covers its own host, or its own path and everything below it."""
+        """A grant covers its own host or command prefix, or its own path and all below it."""
         rows = self._database.run("SELECT scope FROM grants WHERE kind = ?", (kind,))
+        if kind not in _PATH_KINDS:
+            return any(scope == row["scope"] for row in rows)
         return any(PurePath(scope).is_relative_to(row["scope"]) for row in rows)

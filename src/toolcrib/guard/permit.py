@@ -33,11 +33,17 @@ class Permit:
             return self.grants.cover(kind, scope)
         return verdict is Verdict.ALLOW
 
+    def has(self, need: Need) -> bool:
+        """Whether `require` would let this pass."""
+        if verdict_on(need.kind, self.mode) is Verdict.DENY:
+            return False
+        return need.fingerprint in self.approved or self.allows(need.kind, need.scope)
+
     def require(self, need: Need) -> None:
         if verdict_on(need.kind, self.mode) is Verdict.DENY:
             raise Refused(
                 f"Refused: toolcrib is in {self.mode} mode, so nothing was changed. "
                 "The owner can start it with --mode workspace."
             )
-        if not self.allows(need.kind, need.scope) and need.fingerprint not in self.approved:
+        if not self.has(need):
             raise ApprovalNeeded(need)

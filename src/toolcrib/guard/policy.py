@@ -19,6 +19,16 @@ class Kind(StrEnum):
     READ_OUTSIDE = auto()
     PRIVATE_ADDRESS = auto()
     UNSEEN_URL = auto()
+    OUTSIDE = auto()
+    """An effect on the world beyond the roots, which can't be undone."""
+    COMMAND = auto()
+    NETWORK_COMMAND = auto()
+    MACHINE_COMMAND = auto()
+    """A command outside the sandbox."""
+    LASTING_COMMAND = auto()
+    """A command that writes where no snapshot could be taken."""
+    RULE = auto()
+    """Something that the owner's own rules say to ask about."""
 
 
 class Verdict(Enum):
@@ -38,6 +48,12 @@ _RULES = {
     Kind.READ_OUTSIDE: (_ASK, _ASK, _ASK, _ALLOW),
     Kind.PRIVATE_ADDRESS: (_ASK, _ASK, _ASK, _ASK),
     Kind.UNSEEN_URL: (_ASK, _ASK, _ASK, _ALLOW),
+    Kind.OUTSIDE: (_DENY, _ASK, _ASK, _ALLOW),
+    Kind.COMMAND: (_DENY, _ASK, _ALLOW, _ALLOW),
+    Kind.NETWORK_COMMAND: (_DENY, _ASK, _ASK, _ALLOW),
+    Kind.MACHINE_COMMAND: (_DENY, _ASK, _ASK, _ALLOW),
+    Kind.LASTING_COMMAND: (_DENY, _ASK, _ASK, _ASK),
+    Kind.RULE: (_ASK, _ASK, _ASK, _ASK),
 }
 
 
@@ -51,7 +67,7 @@ class Need:
 
     kind: Kind
     scope: str
-    """The path or host that "always" would remember."""
+    """The path, host or command prefix that "always" would remember."""
     summary: str
     detail: str = ""
 

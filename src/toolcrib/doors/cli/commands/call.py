@@ -24,7 +24,7 @@ def command(tool: str, arguments: tuple[str, ...], as_json: bool) -> None:
     Exits with 1 on an error or a refusal.
     """
     session = Session(open_runtime(), "cli", ask_owner=owner_if_present())
-    outcome = call(session, tool, _given(arguments))
+    outcome = call(session, tool, _given(arguments), to_the_end=True)
     if as_json:
         show_json(asdict(outcome))
     else:

@@ -1,0 +1,1 @@
+"""Running programs: rules, approvals, the process itself, and jobs."""

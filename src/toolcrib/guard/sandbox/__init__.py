@@ -1,0 +1,1 @@
+"""What confines a command, a module per mechanism."""
