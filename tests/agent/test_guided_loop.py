@@ -59,3 +59,26 @@ def test_a_babbling_model_is_one_clear_error(model):
     done = run_cli("ask", "Good morning")
     assert done.returncode == 1
     assert "ignored the JSON schema" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("request_text", "picks", "after"),
+    [
+        ("Replace Bob with Li in a.txt", True, "Ask Li\nPay Li\n"),
+        ("In a.txt change only the first Bob to Li", True, "Ask Li\nPay Bob\n"),
+        ("On line 1 of a.txt change Bob to Li", False, "Ask Li\nPay Bob\n"),
+    ],
+)
+def test_an_edit_spreads_only_when_nothing_narrows_it(model, root, request_text, picks, after):
+    make_tree(root, {"a.txt": "Ask Bob\nPay Bob\n"})
+    model.script(plan("file_edit"), *['{"line": "Ask Bob"}'] * picks, '{"line": "Ask Li"}')
+    run_cli("ask", request_text)
+    assert (root / "a.txt").read_text() == after
+
+
+@pytest.mark.parametrize("request_text", ["Remove milk from a.txt", "Who would delete a.txt?"])
+def test_a_file_that_is_only_talked_about_cannot_be_deleted(model, root, request_text):
+    make_tree(root, {"a.txt": "eggs\nmilk\n"})
+    model.script(plan("file_delete"))
+    run_cli("ask", request_text)
+    assert (root / "a.txt").read_text() == "eggs\nmilk\n"

@@ -145,3 +145,32 @@ def test_ctrl_c_stops_and_leaves_an_undoable_change(model, root):
     assert "Traceback" not in errors
     run_cli("undo")
     assert list(root.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    "frame", ["The file shows:\n```\n{}\n```", "It has {} as an example.", "The syntax is `{}`"]
+)
+def test_a_quoted_call_is_not_run(model, root, frame):
+    make_tree(root, {"keep.txt": "x"})
+    model.script(answer := frame.format('<function=file_write>{"path": "keep.txt"}</function>'))
+    report = cli_json("ask", "What syntax does it show?")
+    assert (report["answer"], report["steps"]) == (answer, [])
+
+
+def test_a_repeated_pair_of_additions_is_made_once(model, root):
+    pair = [("file_write", {"path": name, "content": "x\n", "append": True}) for name in "ab"]
+    model.script(Reply(calls=pair))
+    run_cli("ask", "Add x to both")
+    assert [(root / name).read_bytes() for name in "ab"] == [b"x\n", b"x\n"]
+
+
+def test_a_claim_with_no_call_behind_it_is_corrected(model):
+    model.script("I have deleted notes.md.")
+    assert cli_json("ask", "Delete notes.md")["answer"].endswith("(No file was changed.)")
+
+
+def test_piped_text_is_attached_but_gives_no_consent(model, site):
+    model.script(calls("web_fetch", url=site.page("/", "secret")), "Done.")
+    run_cli("ask", "Explain this", "-", stdin=f"Visit {site.url}/")
+    assert site.url in model.requests[0]["messages"][1]["content"]
+    assert site.visits == []

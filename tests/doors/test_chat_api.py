@@ -5,7 +5,7 @@ import time
 import openai
 import pytest
 
-from support.files import make_tree
+from support.files import make_tree, needs_posix
 from support.processes import TOKEN, wait_until
 from support.scripted_model import Reply, calls
 
@@ -124,3 +124,15 @@ def test_the_log_is_readable_and_holds_no_secret(chat, model):
     assert "file_find" in chat.server.log
     assert "canary" not in chat.server.log
     assert TOKEN not in chat.server.log
+
+
+def test_a_busy_model_server_is_retried_by_the_client(chat, model):
+    model.script((429, "slow down"), "Hello.")
+    assert chat.ask("Hi") == "Hello."
+
+
+@needs_posix
+def test_shutting_down_tells_a_waiting_client(chat, model):
+    model.script(lambda _: chat.server.process.terminate() or Reply("Late.", delay=5))
+    with pytest.raises(openai.InternalServerError, match="shutting down"):
+        chat.ask("Hi")

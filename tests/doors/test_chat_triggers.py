@@ -3,6 +3,7 @@ import re
 from support.chat import Chat
 from support.files import make_tree
 from support.processes import cli_json, run_cli
+from support.scripted_model import Reply
 
 
 def echo_facts(request):
@@ -56,8 +57,24 @@ def test_the_markdown_formatter_keeps_a_then_in_its_text(chat, model):
 def test_a_question_or_a_command_about_a_file_goes_to_the_loop(chat, model, root):
     make_tree(root, {"a.txt": "x"})
     model.script("From the loop.")
-    for message in ("Who wrote file:a.txt?", "Delete a.txt", "Read a.txt then delete it"):
-        assert chat.ask(message) == "From the loop."
+    greeting = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello!"}]
+    for message in (
+        "Who wrote file:a.txt?",
+        "Delete a.txt",
+        "Read a.txt then delete it",
+        "Remove the summary from a.txt",
+        "Summarise this email: we met today. Details are in a.txt",
+        "Answer in markdown: what does a.txt say?",
+        "Write fizzbuzz.py",
+    ):
+        assert chat.ask([*greeting, {"role": "user", "content": message}]) == "From the loop."
+        assert "tools" in model.requests[-1], message
+
+
+def test_half_formatted_text_is_not_saved(chat, model, root):
+    model.script(Reply("- mi", finish_reason="length"))
+    assert "cut off" in chat.ask("markdown: mix and bake then save to out.md")
+    assert list(root.iterdir()) == []
 
 
 def test_the_summary_variables_apply(model, serve, keep, root):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from support.processes import run_cli
@@ -97,3 +99,22 @@ def test_a_server_that_babbles(model, body, content_type, cause):
 def test_a_file_that_is_not_a_model(root):
     (root / "fake.gguf").write_text("hello")
     assert_one_error(run_cli("ask", "Hello", "--model", "fake.gguf"), "not a GGUF")
+
+
+def test_a_password_in_the_url_is_not_shown(dead_url, monkeypatch):
+    monkeypatch.setenv("TOOLCRIB_MODEL_URL", dead_url.replace("//", "//me:canary@"))
+    for done in (run_cli("ask", "Hello"), run_cli("config")):
+        assert "127.0.0.1" in done.stdout + done.stderr
+        assert "canary" not in done.stdout + done.stderr
+
+
+def test_calls_that_share_an_index_stay_apart_and_null_counts_are_borne(model, root):
+    def chunk(name):
+        function = {"name": "file_write", "arguments": json.dumps({"path": name, "content": "x"})}
+        delta = {"tool_calls": [{"index": 0, "id": name, "function": function}]}
+        return json.dumps({"choices": [{"delta": delta}], "usage": {"prompt_tokens": None}})
+
+    events = "".join(f"data: {data}\n\n" for data in (chunk("a"), chunk("b"), "[DONE]"))
+    model.page("/v1/chat/completions", events, content_type="text/event-stream")
+    run_cli("ask", "Hello")
+    assert sorted(path.name for path in root.iterdir()) == ["a", "b"]

@@ -1,5 +1,7 @@
 """Answers one request, in the way that suits the model."""
 
+import re
+
 from toolcrib.agent.guided.run import run_guided
 from toolcrib.agent.native import run_native
 from toolcrib.agent.plain import answer_plainly, with_instruction
@@ -8,6 +10,11 @@ from toolcrib.agent.turn import GiveUp, Turn
 from toolcrib.core.tool import Effect
 from toolcrib.errors import ModelError
 from toolcrib.models.client import ToolsRejected
+
+_CLAIM = re.compile(
+    r"\b(?:I|I've|I have|ha(?:s|ve) (?:now )?been) (?:successfully |now |just )?"
+    r"(?:deleted|removed|created|saved|written|edited|updated|renamed|moved|appended)\b"
+)
 
 
 def answer(turn: Turn, request: Request) -> None:
@@ -21,6 +28,8 @@ def answer(turn: Turn, request: Request) -> None:
     except GiveUp as reason:
         turn.say_paragraph(str(reason))
     if not turn.answer and not turn.client_calls:
+        if turn.cut_off:
+            raise ModelError("The model reached the token limit before it began its answer.")
         if not turn.steps:
             raise ModelError("The model gave an empty reply.")
         turn.say(turn.steps[-1].text)
@@ -35,7 +44,9 @@ def _run_native_if_possible(turn: Turn, request: Request) -> None:
         turn.model.native_tools = False
         run_guided(turn, request)
     else:
-        _correct_the_record(turn)
+        # What the client's own tools did, only the client knows.
+        if not request.client_tools:
+            _correct_the_record(turn)
 
 
 def _correct_the_record(turn: Turn) -> None:
@@ -46,5 +57,6 @@ def _correct_the_record(turn: Turn) -> None:
         if f"approve {number}" not in turn.answer:
             turn.say_paragraph(text)
     tools = filter(None, (catalogue.lookup(step.tool) for step in turn.steps if not step.ok))
-    if not waiting and not turn.change and any(tool.effect is Effect.CHANGES for tool in tools):
+    tried = any(tool.effect is Effect.CHANGES for tool in tools)
+    if (tried or _CLAIM.search(turn.answer)) and not (waiting or turn.has_acted):
         turn.say_paragraph("(No file was changed.)")

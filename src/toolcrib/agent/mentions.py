@@ -10,15 +10,13 @@ from pathlib import Path
 from toolcrib.core.runtime import Session
 from toolcrib.errors import ToolError
 from toolcrib.guard.workspace import Workspace
-from toolcrib.text.urls import find_urls
+from toolcrib.text.urls import find_urls, without_urls
 
-_MAX_WORDS = 400
+_INSTRUCTION_CHARACTERS = 2000
 _MAX_WORDS_IN_A_NAME = 6
 _WORD = re.compile(r"""(?<!\w)(["'`])([^"`\n]{1,300}?)\1(?!\w)|\S+""")
 _FILE_NAME = re.compile(r"[^\s@=]*[\w)\]]\.[A-Za-z][A-Za-z0-9]{0,7}|\.[A-Za-z][\w.-]+")
 _PATH = re.compile(r"(?:file:|~[/\\]|\.{0,2}/[\w.]|[A-Za-z]:[/\\]|[\w.-]+/$).*")
-# Chat programs paste retrieved documents into the user's message. The user did not type those.
-_RETRIEVED = re.compile(r"<context>.*</context>|<source\b.*</source>", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -28,8 +26,28 @@ class Mention:
     path: Path
 
 
+def as_attachment(name: str, text: str) -> str:
+    """A document as a part of a message that the user did not type."""
+    return f"<context>\n{name}:\n{text}\n</context>"
+
+
 def typed_part(message: str) -> str:
-    return _RETRIEVED.sub("", message)
+    """Without the documents that chat programs paste into the user's message."""
+    for opening, closing in (("<context>", "</context>"), ("<source", "</source>")):
+        start, end = message.find(opening), message.rfind(closing)
+        if 0 <= start < end:
+            message = message[:start] + message[end + len(closing) :]
+    return message
+
+
+def instruction_part(message: str) -> str:
+    """An instruction stands before or after a long pasted text, not in its middle."""
+    if len(message) <= 2 * _INSTRUCTION_CHARACTERS:
+        return message
+    # Whole words only: the start of a path is another, wider path.
+    start = message[:_INSTRUCTION_CHARACTERS].rsplit(maxsplit=1)[:-1]
+    end = message[-_INSTRUCTION_CHARACTERS:].split(maxsplit=1)[1:]
+    return "\n".join(start + end)
 
 
 def mentioned_paths(message: str, workspace: Workspace) -> list[Mention]:
@@ -49,15 +67,12 @@ def note_mentions(session: Session, message: str, *, by_owner: bool) -> None:
     paths = conversation.consented_paths if by_owner else conversation.mentioned_paths
     for mention in mentioned_paths(message, session.runtime.workspace):
         paths.add(Path(os.path.realpath(mention.path)))
-    conversation.typed_urls.update(find_urls(message))
+    conversation.typed_urls.update(find_urls(instruction_part(message)))
 
 
 def _words(message: str) -> list[str]:
-    for url in find_urls(message):
-        message = message.replace(url, " ")
-    words = [match[2] or match[0] for match in _WORD.finditer(message.replace("file: ", "file:"))]
-    # An instruction stands before or after a long pasted text, not in its middle.
-    return words if len(words) <= _MAX_WORDS else words[:200] + words[-200:]
+    message = without_urls(instruction_part(message)).replace("file: ", "file:")
+    return [match[2] or match[0] for match in _WORD.finditer(message)]
 
 
 def _names(words: list[str], workspace: Workspace) -> Iterator[str]:

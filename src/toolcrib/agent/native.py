@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from toolcrib.agent.mentions import typed_part
+from toolcrib.agent.mentions import instruction_part, typed_part
 from toolcrib.agent.plain import with_instruction
 from toolcrib.agent.request import Request
 from toolcrib.agent.schemas import portable
@@ -42,7 +42,10 @@ def run_native(turn: Turn, request: Request) -> None:
     while True:
         speech = Speech(turn.say)
         reply = turn.complete([*start, *turn.transcript], speech.hear, **options)
-        calls = reply.tool_calls or written_calls(reply.text, is_offered)
+        calls = reply.tool_calls
+        # Where the client asked for JSON, JSON is the answer.
+        if not calls and "response_format" not in options:
+            calls = written_calls(reply.text, is_offered)
         if not calls:
             speech.finish()
             turn.cut_off = reply.cut_off
@@ -78,7 +81,7 @@ def _run_calls(turn: Turn, reply: Reply, calls: list[ToolCall]) -> None:
 def _offered_tools(turn: Turn, request: Request) -> list[Tool]:
     """The profile's tools, then those that the request suggests, in a third of the context."""
     runtime = turn.session.runtime
-    suggested = runtime.catalogue.find(typed_part(request.question), _SHORTLISTED)
+    suggested = runtime.catalogue.find(instruction_part(typed_part(request.question)), _SHORTLISTED)
     room = turn.context_tokens // 3
     if sum(map(_size, runtime.listed)) <= room:
         wanted = [*runtime.listed, *suggested]

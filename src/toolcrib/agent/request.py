@@ -40,6 +40,13 @@ def text_of(message: Message) -> str:
     return "\n".join(part["text"] for part in content if part["type"] == "text")
 
 
+def without_media(message: Message) -> Message:
+    if not isinstance(message.get("content"), list):
+        return message
+    note = "[An attachment was left out: this model reads only text.]"
+    return {**message, "content": f"{text_of(message)}\n{note}"}
+
+
 def system(text: str) -> Message:
     return {"role": "system", "content": text}
 

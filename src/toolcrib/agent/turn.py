@@ -10,12 +10,13 @@ from typing import Any
 
 from toolcrib.agent import window
 from toolcrib.agent.listener import Listener
-from toolcrib.agent.request import system, user
+from toolcrib.agent.request import system, user, without_media
 from toolcrib.agent.speech import without_thinking
 from toolcrib.core.arguments import as_object
 from toolcrib.core.call import call
 from toolcrib.core.results import Outcome
 from toolcrib.core.runtime import Session
+from toolcrib.core.tool import Effect
 from toolcrib.errors import ToolError
 from toolcrib.models.client import ContextOverflow, ModelClient
 from toolcrib.models.info import ASSUMED_CONTEXT_TOKENS
@@ -50,7 +51,7 @@ class Turn:
         """Our calls and their results, as a model with native tool calling saw them."""
         self.usage = Usage()
         self._repeats: Counter[str] = Counter()
-        self._last_change: tuple[str, Outcome] | None = None
+        self._standing_changes: dict[str, Outcome] = {}
 
     @property
     def context_tokens(self) -> int:
@@ -64,7 +65,15 @@ class Turn:
     @property
     def has_acted(self) -> bool:
         """Whether running this request again could do something twice."""
-        return self.change is not None
+        return bool(self.actions)
+
+    @property
+    def actions(self) -> list[Outcome]:
+        """The steps that changed a file, or may have changed something else."""
+        catalogue = self.session.runtime.catalogue
+        outward = {tool.name for tool in catalogue if tool.effect in (Effect.RUNS, Effect.ACTS)}
+        ran = (step for step in self.steps if not step.refused)
+        return [step for step in ran if step.change or step.tool in outward]
 
     def say(self, piece: str) -> None:
         self.answer += piece
@@ -80,15 +89,15 @@ class Turn:
         with suppress(ToolError):
             shown = as_object(arguments)
         key = json.dumps([name, shown or arguments], sort_keys=True)
-        if self._last_change and self._last_change[0] == key:
+        if done := self._standing_changes.get(key):
             # A model that repeats itself would otherwise append the same line again and again.
-            outcome = replace(self._last_change[1], text="That is already done. Don't repeat it.")
+            outcome = replace(done, text="That is already done. Don't repeat it.")
         else:
             self.listener.tool_started(name, shown)
             outcome = call(self.session, name, arguments)
             self._record(outcome)
-        if outcome.change:
-            self._last_change = (key, outcome)
+            if outcome.change:
+                self._note_change(key, outcome)
         self._count_repeat(key + outcome.text)
         return outcome
 
@@ -99,6 +108,16 @@ class Turn:
         self._record(Outcome(name, {}, False, reason))
         self._count_repeat(name + reason)
         return self.steps[-1]
+
+    def _note_change(self, key: str, outcome: Outcome) -> None:
+        """An earlier change still stands if all that followed were additions to other files."""
+        path, is_addition = outcome.arguments.get("path"), outcome.arguments.get("append")
+        self._standing_changes = {
+            earlier_key: earlier
+            for earlier_key, earlier in self._standing_changes.items()
+            if is_addition and earlier.arguments.get("path") not in (path, None)
+        }
+        self._standing_changes[key] = outcome
 
     def _check_step_limit(self) -> None:
         if len(self.steps) >= (limit := self.session.runtime.settings.max_steps):
@@ -120,6 +139,8 @@ class Turn:
     ) -> Reply:
         """Ask the model, with as much of `messages` as fits. `options` go into the request."""
         space = self.context_tokens
+        if self.model.info.vision is False:
+            messages = [without_media(message) for message in messages]
         try:
             return self._complete(messages, on_text, options, space)
         except ContextOverflow:
@@ -149,7 +170,8 @@ class Turn:
 
     def write(self, instruction: str, request: str, *, max_tokens: int, temperature: float) -> str:
         messages = [system(instruction), user(request)]
-        return self.complete(messages, max_tokens=max_tokens, temperature=temperature).text
+        reply = self.complete(messages, max_tokens=max_tokens, temperature=temperature)
+        return reply.text + " [cut]" * reply.cut_off
 
     def report(self, progress: str) -> None:
         self.listener.notice(progress)

@@ -11,6 +11,7 @@ from toolcrib.text.tokens import count_tokens, shorten
 _MESSAGE_TOKENS = 8
 _IMAGE_TOKENS = 800
 _STUB_TOKENS = 40
+_LONGEST_COUNTED = 2_000_000
 _CONTROL_TOKEN = re.compile(r"<(?=[|\uff5c]\w|/?(?:start|end)_of_turn>)|\[(?=/?INST\])")
 
 
@@ -39,7 +40,10 @@ def _message_size(message: Message) -> int:
     content = message.get("content")
     pictures = sum(part["type"] != "text" for part in content) if isinstance(content, list) else 0
     calls = "".join(json.dumps(call["function"]) for call in message.get("tool_calls") or [])
-    return count_tokens(text_of(message) + calls) + pictures * _IMAGE_TOKENS + _MESSAGE_TOKENS
+    text = text_of(message) + calls
+    # On a huge text, a rough count saves seconds.
+    tokens = count_tokens(text) if len(text) < _LONGEST_COUNTED else len(text) // 3
+    return tokens + pictures * _IMAGE_TOKENS + _MESSAGE_TOKENS
 
 
 def _without_control_tokens(message: Message) -> Message:

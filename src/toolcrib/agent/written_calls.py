@@ -12,18 +12,31 @@ from toolcrib.values import parse_json
 _FUNCTION = re.compile(r"<function=([\w.-]+)>(.*?)(?:</function>|\Z)", re.DOTALL)
 _PARAMETER = re.compile(r"<parameter=([\w.-]+)>\n?(.*?)\n?</parameter>", re.DOTALL)
 _TAGGED = re.compile(r"(?:<tool_call>|\[TOOL_CALLS\])(.*?)(?:</tool_call>|\Z)", re.DOTALL)
+_OPENING_TAG = re.compile(r"<tool_call>|<function=|\[TOOL_CALLS\]")
+_CLOSING_TAG = re.compile(r"</tool_call>|</function>")
 _FENCED = re.compile(r"```\w*\n(.*)```", re.DOTALL)
 _OPEN_CALL = re.compile(r"""\W*(?:json)?\W*(?:name|tool)["']\s*:\s*["']([\w.-]+)["']""")
 
 
 def written_calls(text: str, is_offered: Callable[[str], bool]) -> list[ToolCall]:
-    """Bare JSON counts only as the whole reply: inside prose it is an example, not a call."""
+    """A call ends its reply. In a code block amid prose, or with prose after it, it is a quote."""
+    if _is_quoted(text):
+        return []
     found = [_function_call(name, body) for name, body in _FUNCTION.findall(text)]
     if not found:
         fenced = _FENCED.fullmatch(text)
         for source in _TAGGED.findall(text) or [fenced[1] if fenced else text]:
             found += _json_calls(source.strip())
     return [ToolCall(new_call_id(), name, given) for name, given in found if is_offered(name)]
+
+
+def _is_quoted(text: str) -> bool:
+    if (opening := _OPENING_TAG.search(text)) is None:
+        return False
+    lead = text[: opening.start()]
+    is_in_code = lead.count("`") % 2 == 1 and not re.fullmatch(r"```\w*\s*", lead)
+    *closed, after = _CLOSING_TAG.split(text)
+    return is_in_code or bool(closed and after.strip("` \n") and not _OPENING_TAG.search(after))
 
 
 def repaired(arguments: str) -> str:

@@ -14,6 +14,7 @@ from toolcrib.models.info import ASSUMED_CONTEXT_TOKENS, ModelInfo
 from toolcrib.models.messages import Reply, ToolCall, Usage
 from toolcrib.models.wire import Chunk, Delta, error_text
 from toolcrib.text.tokens import count_tokens
+from toolcrib.text.urls import without_login
 
 _CONNECT_SECONDS = 10
 _SHORTEST_REAL_KEY = 8
@@ -24,6 +25,10 @@ _OVERFLOW_WORDS = ("context size", "context length", "context_length", "context 
 
 class ContextOverflow(ModelError):
     """The server says that the prompt is too long."""
+
+
+class ModelBusy(ModelError):
+    """The server asks for the request to be sent again later."""
 
 
 class ToolsRejected(ModelError):
@@ -60,7 +65,7 @@ class ModelClient:
             "stream": True,
             "stream_options": {"include_usage": True},
         }
-        where = f"The model server at {self.info.url}"
+        where = f"The model server at {without_login(self.info.url)}"
         try:
             with self._http.stream(
                 "POST",
@@ -89,6 +94,8 @@ def _refusal(where: str, response: httpx2.Response, had_tools: bool) -> ModelErr
         return ModelError(f"{where} wants a valid API key. Set TOOLCRIB_MODEL_API_KEY.")
     text = error_text(next(response.iter_bytes(), b""))
     failure = _failure(f"{where} answered {response.status_code}", text)
+    if response.status_code in (429, 503):
+        return ModelBusy(str(failure))
     if had_tools and "tool" in text.lower() and not isinstance(failure, ContextOverflow):
         return ToolsRejected(str(failure))
     return failure
@@ -117,7 +124,7 @@ def _chunks(response: httpx2.Response, where: str) -> Iterator[Chunk]:
 def _assemble(
     chunks: Iterator[Chunk], body: dict[str, Any], on_text: Callable[[str], None], where: str
 ) -> Reply:
-    reply, calls = Reply(), dict[int, ToolCall]()
+    reply, calls = Reply(), list[tuple[int, ToolCall]]()
     room = body["max_tokens"] * _CHARACTERS_PER_TOKEN_AT_MOST
     answered = finished = False
     for chunk in chunks:
@@ -131,12 +138,13 @@ def _assemble(
         answered |= choice is not None
         finished |= chunk.done or bool(choice and (choice.finish_reason or choice.message))
         reply.cut_off |= bool(choice and choice.finish_reason == "length")
-        reply.usage = chunk.usage or reply.usage
+        if used := chunk.usage:
+            reply.usage = Usage(used.prompt_tokens or 0, used.completion_tokens or 0)
     if not answered:
         raise msgspec.DecodeError
     if not finished:
         raise ModelError(f"{where} broke off its reply before the end.")
-    reply.tool_calls = list(calls.values())
+    reply.tool_calls = [call for _, call in calls]
     if not reply.usage.prompt_tokens:
         written = reply.text + "".join(call.arguments for call in reply.tool_calls)
         prompt = json.dumps([body["messages"], body.get("tools")], ensure_ascii=False)
@@ -144,12 +152,16 @@ def _assemble(
     return reply
 
 
-def _add_calls(delta: Delta, calls: dict[int, ToolCall]) -> int:
+def _add_calls(delta: Delta, calls: list[tuple[int, ToolCall]]) -> int:
     """Merge the pieces of tool calls into `calls`. Returns how many characters came."""
     size = 0
     for position, piece in enumerate(delta.tool_calls or []):
         index = position if piece.index is None else piece.index
-        call = calls.setdefault(index, ToolCall(piece.id or new_call_id()))
+        call = next((call for at, call in reversed(calls) if at == index), None)
+        # Some servers give every call the same index.
+        if call is None or (piece.function.name and piece.id and piece.id != call.id):
+            call = ToolCall(piece.id or new_call_id())
+            calls.append((index, call))
         arguments = piece.function.arguments or ""
         arguments = arguments if isinstance(arguments, str) else json.dumps(arguments)
         call.name = call.name or piece.function.name or ""

@@ -1,5 +1,6 @@
 """Chooses the model: the one that was named, a running server's, or the default download."""
 
+import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
@@ -37,11 +38,11 @@ def connect(settings: Settings, notify: Notify) -> Iterator[ModelClient]:
 def locate_model(settings: Settings) -> ModelInfo | Path | None:
     """A model on a server, a file to load, or None if it has yet to be downloaded."""
     name = settings.model
-    if settings.model_url:
-        return discovery.model_at(settings.model_url, settings.model_api_key, name)
-    path = Path(name).expanduser()
+    path = Path(os.path.expanduser(name))
     if path.suffix.lower() == ".gguf" and path.is_file():
         return path
+    if settings.model_url:
+        return discovery.model_at(settings.model_url, settings.model_api_key, name)
     running = [model for url in settings.model_servers for model in discovery.local_models(url)]
     running.sort(key=lambda model: not model.context_tokens)
     if found := discovery.choose(running, name):

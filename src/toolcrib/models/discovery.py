@@ -11,6 +11,7 @@ from toolcrib.errors import ModelError
 from toolcrib.models.http import server_client
 from toolcrib.models.info import ModelInfo
 from toolcrib.models.wire import error_text
+from toolcrib.text.urls import without_login
 from toolcrib.text.wording import listed
 
 _OLLAMA = "Ollama"
@@ -49,25 +50,28 @@ def local_models(address: str) -> list[ModelInfo]:
 def model_at(address: str, api_key: str, name: str) -> ModelInfo:
     """The named model, or else the best one, on a server that the owner pointed at."""
     url = api_url(address)
+    shown = without_login(url)
     with closing(server_client(url, api_key, httpx2.Timeout(15, connect=10))) as http:
         server = Server(url, api_key, http)
         try:
             models = _first_to_answer(server, (*_KNOWN_SERVERS, _any_server))
             if models is None and http.get("models").status_code in (401, 403):
-                raise ModelError(f"{url} wants a valid API key. Set TOOLCRIB_MODEL_API_KEY.")
+                raise ModelError(f"{shown} wants a valid API key. Set TOOLCRIB_MODEL_API_KEY.")
         except httpx2.ReadTimeout:
-            raise ModelError(f"The model server at {url} did not answer within 15 s.") from None
+            raise ModelError(f"The model server at {shown} did not answer within 15 s.") from None
         except httpx2.HTTPError as error:
-            raise ModelError(f"The model server at {url} can't be reached ({error}).") from None
+            raise ModelError(f"The model server at {shown} can't be reached ({error}).") from None
     if models is None:
         # Some servers list nothing. They are left to say whether they know the name.
         return server.model("an OpenAI-compatible server", name or "default")
     if chosen := choose(models, name):
         return chosen
     if not name or not models:
-        raise ModelError(f"The server at {url} has no chat model of its own. Load one there first.")
+        raise ModelError(
+            f"The server at {shown} has no chat model of its own. Load one there first."
+        )
     names = listed([model.name for model in models])
-    raise ModelError(f"The server at {url} has no model {name!r}. It has {names}.")
+    raise ModelError(f"The server at {shown} has no model {name!r}. It has {names}.")
 
 
 def choose(models: list[ModelInfo], name: str) -> ModelInfo | None:

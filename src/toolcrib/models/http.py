@@ -6,6 +6,7 @@ from ssl import SSLContext
 import httpx2
 
 from toolcrib.errors import SetupError
+from toolcrib.text.urls import without_login
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -15,8 +16,9 @@ def server_client(url: str, api_key: str, timeout: httpx2.Timeout) -> httpx2.Cli
         address = httpx2.URL(url)
     except httpx2.InvalidURL:
         address = httpx2.URL()
-    if address.scheme not in ("http", "https") or not address.host:
-        raise SetupError(f"{url} is not a server's URL. One looks like http://127.0.0.1:1234/v1.")
+    if address.scheme not in ("http", "https") or not address.host or (address.port or 0) > 65535:
+        shown = without_login(url)
+        raise SetupError(f"{shown} is not a server's URL. One looks like http://127.0.0.1:1234/v1.")
     if not (api_key.isascii() and api_key.isprintable()):
         raise SetupError("The model's API key holds a line break or another stray character.")
     is_local = address.host in _LOOPBACK

@@ -5,8 +5,6 @@ from typing import Any
 
 import msgspec
 
-from toolcrib.models.messages import Usage
-
 
 class Function(msgspec.Struct):
     name: str | None = None
@@ -30,9 +28,14 @@ class Choice(msgspec.Struct):
     finish_reason: str | None = None
 
 
+class Counts(msgspec.Struct):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+
+
 class Chunk(msgspec.Struct):
     choices: list[Choice] | None = None
-    usage: Usage | None = None
+    usage: Counts | None = None
     error: Any = None
     done: bool = False
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from toolcrib.agent.mentions import mentioned_paths, typed_part
+from toolcrib.agent.mentions import instruction_part, mentioned_paths, typed_part
 from toolcrib.agent.request import Request, text_of
 from toolcrib.core.results import Outcome
 from toolcrib.guard.walking import walk
@@ -34,7 +34,7 @@ class Grounding:
 
     @classmethod
     def of(cls, request: Request, workspace: Workspace) -> "Grounding":
-        question = typed_part(request.question)
+        question = instruction_part(typed_part(request.question))
         grounding = cls(workspace, urls=find_urls(question))
         for mention in mentioned_paths(question, workspace):
             # A bare word such as "notes" may be a folder's name by chance.

@@ -5,7 +5,7 @@ from typing import Any
 
 from toolcrib.agent.guided.answering import answer_from, converse
 from toolcrib.agent.guided.choosing import choose
-from toolcrib.agent.guided.editing import edit_arguments
+from toolcrib.agent.guided.editing import edit_arguments, part_to_read
 from toolcrib.agent.guided.filling import Filler
 from toolcrib.agent.guided.grounding import Grounding
 from toolcrib.agent.guided.planning import plan
@@ -69,7 +69,7 @@ def _step(filler: Filler, tool: Tool, earlier: list[Outcome]) -> Outcome | None:
 
 def _edit(filler: Filler, tool: Tool) -> Outcome:
     turn, question = filler.turn, filler.grounding.without_names(filler.question)
-    reading = {"path": filler.file_for(tool), "about": question}
+    reading = {"path": filler.file_for(tool), **part_to_read(question)}
     just_read = [step for step in turn.steps[-1:] if step.arguments == reading]
     shown = just_read[0] if just_read else turn.run_tool("file_read", reading)
     if not shown.ok:

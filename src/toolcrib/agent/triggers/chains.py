@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from toolcrib.agent.mentions import typed_part
 from toolcrib.agent.request import Request, text_of
 from toolcrib.agent.triggers.base import Action
 from toolcrib.agent.triggers.files import FILE_AGENT
@@ -30,6 +31,8 @@ class _Step:
 def run_triggers(turn: Turn, request: Request) -> bool:
     """Answer the request if it is a shortcut. Returns False, having done nothing, if it isn't."""
     if request.tool_choice != "auto" or request.messages[-1]["role"] != "user":
+        return False
+    if typed_part(request.question) != request.question:
         return False
     steps = _chain(turn, request)
     answers = [text_of(each) for each in request.messages if each["role"] == "assistant"]

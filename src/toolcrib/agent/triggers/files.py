@@ -9,9 +9,10 @@ from toolcrib.agent.request import Request
 from toolcrib.agent.triggers.base import Action, Agent, tool_text
 from toolcrib.agent.triggers.summaries import file_summary
 from toolcrib.agent.turn import Turn
+from toolcrib.errors import ToolError
 
 _SAVE = re.compile(
-    r"(?:please )?(?P<verb>save|write|overwrite)"
+    r"(?:please )?(?P<verb>save|overwrite|write(?= (?:it|this|that|them|the|to|into) ))"
     r"(?: (?:it|this|that|them|the (?:results?|summary|output|answer)))?"
     r"(?: (?:to|as|in|into))?(?: (?:a |the )?file)? (?:file:)?"
     r"""(?:(?P<quote>["'`])(?P<quoted>.+?)(?P=quote)|(?P<bare>\S+\.\w+))"""
@@ -39,6 +40,8 @@ def _match(turn: Turn, request: Request, text: str) -> Action | None:
 
 def _destination(turn: Turn, name: str, overwrite: bool) -> str:
     path = PurePath(os.path.expanduser(name))
+    if path.name in ("", ".."):
+        raise ToolError(f"{name} is no name for a file. Give one such as notes.md.")
     if not path.is_absolute() and path.parts[0] != _SAVE_FOLDER:
         path = _SAVE_FOLDER / path
     numbered = (path.with_stem(f"{path.stem}_{number}") for number in count(1))

@@ -2,14 +2,16 @@
 
 import re
 
-from toolcrib.agent.request import Request
+from toolcrib.agent.request import Request, system, user
 from toolcrib.agent.triggers.base import Action, Agent
 from toolcrib.agent.turn import Turn
 from toolcrib.errors import ToolError
 from toolcrib.text.tokens import split_to_fit
 
+MAX_CHARACTERS = 500_000
 _TRIGGER = re.compile(
-    r"(?:(?:format_)?markdown:|(?:please )?(?:\w+ )?(?:(?:it|this|that|the \w+)(?: text)? )?"
+    r"(?:(?:format_)?markdown:|(?:please )?(?:(?:(?:re)?format|convert|turn) )?"
+    r"(?:(?:it|this|that|the \w+)(?: text)? )?"
     r"(?:to|as|in|into) markdown(?:[.!]?$|\s*[:\n]))\s*(?P<text>.*)",
     re.IGNORECASE | re.DOTALL,
 )
@@ -27,12 +29,18 @@ def _match(turn: Turn, _request: Request, text: str) -> Action | None:
         if not (source := wish["text"] or previous):
             raise ToolError("There is no text to format. Put it after `markdown:`.")
         part_tokens = min(turn.context_tokens // 3, 4000)
-        return "\n\n".join(
-            turn.write(_INSTRUCTION, part, max_tokens=part_tokens * 3 // 2, temperature=0)
-            for part in split_to_fit(source, part_tokens)
-        )
+        if len(source) > MAX_CHARACTERS:
+            raise ToolError(f"The text has more than {MAX_CHARACTERS:,} characters.")
+        return "\n\n".join(_formatted(turn, part) for part in split_to_fit(source, part_tokens))
 
     return reformat
+
+
+def _formatted(turn: Turn, text: str) -> str:
+    reply = turn.complete([system(_INSTRUCTION), user(text)])
+    if reply.cut_off:
+        raise ToolError("The model's reply was cut off by the token limit, so text would be lost.")
+    return reply.text
 
 
 MARKDOWN_FORMATTER = Agent(

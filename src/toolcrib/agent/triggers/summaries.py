@@ -1,5 +1,7 @@
 """A file or URL on its own, or with a word such as "summarise", is summarised."""
 
+import re
+
 from toolcrib.agent.mentions import mentioned_paths
 from toolcrib.agent.request import Request
 from toolcrib.agent.triggers.base import Action, Agent, tool_text
@@ -7,6 +9,7 @@ from toolcrib.agent.turn import Turn
 from toolcrib.text.ranking import FILLER, words
 from toolcrib.text.urls import find_urls
 
+_LONGEST_REQUEST = 2000
 _SUMMARY_STARTS = ("summar", "analyz", "analys", "overview", "tldr", "gist", "recap")
 _NEUTRAL_WORDS = """
     read fetch get open check look out give describe file document page article site website
@@ -18,6 +21,8 @@ _JOINING_WORDS = frozenset({"and", "then", "save", "write", "into"})
 
 
 def file_summary(turn: Turn, _request: Request, text: str) -> Action | None:
+    if len(text) > _LONGEST_REQUEST:
+        return None
     mentions = mentioned_paths(text, turn.session.runtime.workspace)
     files = [each for each in mentions if not each.path.is_dir() and not each.name.isalpha()]
     if not files and "file:" in text:
@@ -28,7 +33,7 @@ def file_summary(turn: Turn, _request: Request, text: str) -> Action | None:
 
 
 def _url_summary(turn: Turn, _request: Request, text: str) -> Action | None:
-    urls = find_urls(text)
+    urls = find_urls(text) if len(text) <= _LONGEST_REQUEST else []
     return _summary(turn, text, urls[0], urls[0]) if len(urls) == 1 else None
 
 
@@ -37,7 +42,10 @@ def _summary(turn: Turn, text: str, source: str, title: str) -> Action | None:
     rest = text.replace(source, " ")
     said = [word for word in words(rest) if word not in _NEUTRAL]
     wishes = [word for word in said if not word.startswith(_SUMMARY_STARTS)]
-    if wishes and (wishes == said or _JOINING_WORDS & set(words(rest))):
+    if wishes and (said[0] in wishes or _JOINING_WORDS & set(words(rest))):
+        return None
+    # After a colon or a full stop, the source may be only a part of the text to be summarised.
+    if wishes and re.search(r"[:.\n]\s*\w", text.partition(source)[0]):
         return None
     focus = {"focus": " ".join(rest.split())} if wishes else {}
 

@@ -34,10 +34,16 @@ class ChatDoor:
         self._models = ModelKeeper(runtime.settings, logger.info)
         self._attempts = Attempts()
         self._hidden_steps = HiddenSteps()
+        self._stopped: list[Exchange] = []
+
+    def stop_all(self) -> None:
+        self._stopped = list(self._attempts.running)
+        for exchange in self._stopped:
+            exchange.stop()
 
     def close(self) -> None:
-        for exchange in self._attempts.running:
-            exchange.stop(seconds=3)
+        for exchange in self._stopped:
+            exchange.join(seconds=3)
         self._models.close()
 
     async def respond(self, http: HttpRequest) -> Response:
@@ -62,7 +68,9 @@ class ChatDoor:
     def _work(self, body: ChatBody, task_header: str, exchange: Exchange) -> None:
         request = as_request(body)
         request = replace(request, messages=list(self._hidden_steps.restored(request.messages)))
-        logger.info("chat: %s", one_line(self._runtime.redactor.for_log(request.question), 200))
+        logger.info(
+            "chat: %s", one_line(self._runtime.redactor.for_log(request.question[:4000]), 200)
+        )
         if is_housekeeping(request.question, task_header):
             request = replace(request, tool_choice="none")
         with self._models.lease() as model:

@@ -31,6 +31,7 @@ class Exchange(Listener):
         self._loop = asyncio.get_running_loop()
         self._news = asyncio.Event()
         self._followers = 0
+        self._is_stopped = False
         self._abandoned_at: float | None = None
 
     @property
@@ -41,8 +42,12 @@ class Exchange(Listener):
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
 
-    def stop(self, seconds: float) -> None:
-        self._abandoned_at = 0
+    def stop(self) -> None:
+        """Followers are told at once. The work ends at its next word or call."""
+        self._is_stopped = True
+        self._end(Stopped("The request was stopped, because the server is shutting down."))
+
+    def join(self, seconds: float) -> None:
         self._thread.join(seconds)
 
     @contextmanager
@@ -63,14 +68,15 @@ class Exchange(Listener):
                 await asyncio.wait_for(self._news.wait(), seconds)
 
     def text(self, piece: str) -> None:
-        if self._abandoned_at is not None and time.monotonic() >= self._abandoned_at:
+        is_abandoned = self._abandoned_at is not None and time.monotonic() >= self._abandoned_at
+        if is_abandoned or self._is_stopped:
             raise Stopped("The request was stopped, because its client had gone.")
         if piece:
             self._publish({"content": piece})
 
     def tool_started(self, name: str, arguments: dict[str, Any]) -> None:
         # Nothing is done for a client that has gone, unless it comes back.
-        while self._abandoned_at is not None:
+        while self._abandoned_at is not None or self._is_stopped:
             self.text("")
             time.sleep(0.05)
         self.notice(f"→ {call_line(name, self._redactor.data_for_log(arguments))}")
@@ -87,10 +93,16 @@ class Exchange(Listener):
         try:
             work(self)
         except Exception as error:
-            self.error = error
-            logger.info("  failed: %s", one_line(self._redactor.for_log(str(error)), 300))
-        self.ended_at = time.monotonic()
-        self._publish()
+            self._end(error)
+        else:
+            self._end(None)
+
+    def _end(self, error: Exception | None) -> None:
+        if self.ended_at is None:
+            if error:
+                logger.info("  failed: %s", one_line(self._redactor.for_log(str(error)), 300))
+            self.error, self.ended_at = error, time.monotonic()
+            self._publish()
 
     def _publish(self, *deltas: dict[str, str]) -> None:
         self.deltas.extend(deltas)

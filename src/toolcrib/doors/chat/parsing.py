@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct, field
 
+from toolcrib.agent.mentions import as_attachment
 from toolcrib.agent.request import Request
 from toolcrib.errors import ToolcribError, ToolError
 from toolcrib.formats.documents import stream_text
@@ -147,4 +148,4 @@ def _attachment(file: _File) -> str:
         text = "".join(stream_text(io.BytesIO(data), None))
     except (ValueError, ToolError) as error:
         raise BadRequest(f"The file {file.filename} can't be read: {error}") from None
-    return f"<context>\n{file.filename}:\n{text}\n</context>"
+    return as_attachment(file.filename, text)

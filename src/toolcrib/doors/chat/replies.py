@@ -13,6 +13,8 @@ from toolcrib.doors.chat.exchange import Exchange
 from toolcrib.doors.chat.parsing import BadRequest, ChatBody
 from toolcrib.doors.server.responses import error_body, json_response
 from toolcrib.errors import ModelError, RequestTooLong
+from toolcrib.models.client import ModelBusy
+from toolcrib.text.display import one_line
 
 _KEEP_ALIVE_SECONDS = 10
 
@@ -21,7 +23,7 @@ def whole_reply(exchange: Exchange, body: ChatBody) -> Response:
     exchange.delivered = True
     if exchange.error or not (turn := exchange.turn):
         status, error = _failure(exchange)
-        return json_response(error, status, {"x-should-retry": "false"})
+        return json_response(error, status, {"x-should-retry": json.dumps(status == 503)})
     message: dict[str, Any] = {"role": "assistant", "content": turn.answer or None}
     if turn.client_calls:
         message["tool_calls"] = [call.as_openai() for call in turn.client_calls]
@@ -85,8 +87,10 @@ def _usage(turn: Turn) -> dict[str, int]:
 def _failure(exchange: Exchange) -> tuple[int, dict[str, Any]]:
     message = str(exchange.error)
     if exchange.turn and exchange.has_acted:
-        done = " ".join(step.text for step in exchange.turn.steps if step.change)
-        message += f" Before that: {done} `toolcrib undo` takes it back."
+        done = " ".join(one_line(step.text, 200) for step in exchange.turn.actions)
+        message += f" Before that: {done} `toolcrib undo` takes changes to files back."
+    elif isinstance(exchange.error, ModelBusy):
+        return 503, error_body(503, message)
     if isinstance(exchange.error, RequestTooLong):
         return 400, error_body(400, message, "context_length_exceeded")
     if isinstance(exchange.error, BadRequest):

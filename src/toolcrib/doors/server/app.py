@@ -9,7 +9,6 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
-from starlette.types import ASGIApp
 
 from toolcrib.core.runtime import Runtime
 from toolcrib.doors.chat.about import about_routes
@@ -19,12 +18,13 @@ from toolcrib.doors.server.callers import TokenSession
 from toolcrib.doors.server.gate import Gate
 from toolcrib.doors.server.request_log import RequestLog
 from toolcrib.doors.server.responses import error_response
+from toolcrib.doors.server.running import Service
 from toolcrib.guard.server_token import server_token
 
 MAX_BODY_BYTES = 32_000_000
 
 
-def build_app(runtime: Runtime) -> ASGIApp:
+def build_app(runtime: Runtime) -> Service:
     token = server_token(runtime.settings)
     runtime.redactor.add(token)
     mcp_session = TokenSession(runtime, "mcp")
@@ -54,7 +54,8 @@ def build_app(runtime: Runtime) -> ASGIApp:
         lifespan=lifespan,
         max_body_size=MAX_BODY_BYTES,
     )
-    return RequestLog(Gate(app, token, runtime.settings.host), runtime.redactor)
+    gate = Gate(app, token, runtime.settings.host)
+    return Service(RequestLog(gate, runtime.redactor), chat.stop_all)
 
 
 def _http_error(_request: Request, error: Exception) -> Response:

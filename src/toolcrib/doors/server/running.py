@@ -2,7 +2,9 @@
 
 import logging
 import socket
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from starlette.types import ASGIApp
 
@@ -10,6 +12,13 @@ from toolcrib.errors import SetupError
 from toolcrib.settings import Settings
 
 _SHUTDOWN_SECONDS = 3
+
+
+@dataclass(frozen=True)
+class Service:
+    app: ASGIApp
+    end_requests: Callable[[], None]
+    """Called as shutdown begins, so that long requests get a reply instead of being cut."""
 
 
 def listen(settings: Settings) -> socket.socket:
@@ -31,13 +40,18 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def run_server(app: ASGIApp, listener: socket.socket) -> None:
+def run_server(service: Service, listener: socket.socket) -> None:
     import uvicorn
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            service.end_requests()
+            await super().shutdown(sockets)
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("toolcrib").setLevel(logging.INFO)
     config = uvicorn.Config(
-        app,
+        service.app,
         log_config=None,
         access_log=False,
         proxy_headers=False,
@@ -46,4 +60,4 @@ def run_server(app: ASGIApp, listener: socket.socket) -> None:
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
     with suppress(KeyboardInterrupt):
-        uvicorn.Server(config).run(sockets=[listener])
+        Server(config).run(sockets=[listener])

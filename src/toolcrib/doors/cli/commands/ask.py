@@ -4,7 +4,7 @@ from dataclasses import asdict
 import click
 
 from toolcrib.agent.loop import answer
-from toolcrib.agent.mentions import note_mentions
+from toolcrib.agent.mentions import as_attachment, note_mentions
 from toolcrib.agent.request import Request, assistant, user
 from toolcrib.agent.turn import Turn
 from toolcrib.core.runtime import Session
@@ -16,6 +16,7 @@ from toolcrib.guard.undo import undo
 from toolcrib.models.client import ModelClient
 from toolcrib.models.connect import connect
 from toolcrib.models.messages import Message
+from toolcrib.text.decoding import decode
 from toolcrib.text.display import one_line
 
 _INTERRUPTED = 130
@@ -27,8 +28,11 @@ _INTERRUPTED = 130
 @model_options
 @common_options
 def command(prompt: tuple[str, ...], as_json: bool) -> None:
-    """Have a model do something with your files and the web. With no PROMPT, chat."""
-    question = " ".join(prompt).strip()
+    """Have a model do something with your files and the web. With no PROMPT, chat.
+
+    A - after the prompt attaches standard input to it.
+    """
+    question = _question(prompt)
     if prompt and not question:
         raise click.UsageError("The prompt is empty. Leave it out to start a chat.")
     session = Session(open_runtime(), "ask", ask_owner=owner_if_present())
@@ -41,6 +45,13 @@ def command(prompt: tuple[str, ...], as_json: bool) -> None:
     except (KeyboardInterrupt, click.Abort):
         remark("Stopped.")
         sys.exit(_INTERRUPTED)
+
+
+def _question(prompt: tuple[str, ...]) -> str:
+    if prompt[-1:] != ("-",):
+        return " ".join(prompt).strip()
+    piped = decode(sys.stdin.buffer.read()).strip()
+    return f"{as_attachment('input', piped)}\n{' '.join(prompt[:-1])}" if prompt[1:] else piped
 
 
 def _chat(session: Session, model: ModelClient, as_json: bool) -> None:

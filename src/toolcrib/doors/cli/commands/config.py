@@ -18,6 +18,7 @@ from toolcrib.settings import (
     settings_file,
 )
 from toolcrib.store.disk import replacing
+from toolcrib.text.urls import without_login
 from toolcrib.tools import built_in_catalogue
 
 _HERE = "the command line"
@@ -77,6 +78,7 @@ def print_path() -> None:
 def _values_in_force() -> dict[str, Any]:
     settings = current_settings()
     values = {name: getattr(settings, name) for name in PURPOSES}
+    values["model_url"] = without_login(settings.model_url)
     return values | {name: MASK for name in SECRET_SETTINGS if values[name]}
 
 

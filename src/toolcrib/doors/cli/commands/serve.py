@@ -19,7 +19,7 @@ def command() -> None:
     from toolcrib.doors.server.running import listen, run_server, url_of
 
     runtime = open_runtime()
-    app = build_app(runtime)
+    service = build_app(runtime)
     with listen(runtime.settings) as listener:
         url = url_of(listener)
         show(f"toolcrib is serving {url}")
@@ -31,6 +31,6 @@ def command() -> None:
         if ask := owner_if_present():
             threading.Thread(target=watch_approvals, args=(runtime, ask, stop), daemon=True).start()
         try:
-            run_server(app, listener)
+            run_server(service, listener)
         finally:
             stop.set()
