@@ -9,7 +9,6 @@ import random
 import shutil
 import statistics
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -61,6 +60,7 @@ def write_log(path: Path) -> int:
 
 
 def desktop_commander(home: Path) -> list[str]:
+    """It reads only within its home folder."""
     node = PEERS / "node22/bin/node"
     if not node.exists():
         create = ["micromamba", "create", "-qy", "-p", node.parents[1], "-c", "conda-forge"]
@@ -111,8 +111,7 @@ def pdf_rows(root: Path) -> None:
     row("toolcrib, all the text", whole, ours, FACT)
     row("toolcrib, a question", toolcrib_mcp(root), partial(ours, about="warranty"), FACT)
     row("toolcrib, the start (default)", toolcrib_mcp(root), ours, "100 pages")
-    with tempfile.TemporaryDirectory() as home:
-        row("Desktop Commander", McpProcess(desktop_commander(Path(home))), commander, FACT)
+    row("Desktop Commander", McpProcess(desktop_commander(root)), commander, FACT)
     programs = python_peer("markitdown-mcp", "markitdown-mcp", "markitdown==0.1.10")
     row("markitdown", McpProcess([programs / "markitdown-mcp"]), markitdown, FACT, runs=1)
 
