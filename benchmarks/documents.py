@@ -52,11 +52,12 @@ def write_log(path: Path) -> int:
         for line in range(10_000)
     ).encode()
     with path.open("wb") as log:
+        batch = 0
         while log.tell() < 1_000_000_000:
-            batch = log.tell() // len(template)
             log.write(template.replace(b"@", b"%d" % batch))
+            batch += 1
         log.write(f"{FACT}\n".encode())
-    return (batch + 1) * 10_000
+    return batch * 10_000
 
 
 def desktop_commander(home: Path) -> list[str]:
@@ -94,7 +95,7 @@ def pdf_rows(root: Path) -> None:
                 shutil.rmtree(cache, ignore_errors=True)
                 times.append(timed(partial(read, server), expected))
             again = timed(partial(read, server), expected) if "toolcrib" in name else "no cache"
-        print_row(name, times[0], statistics.median(times[1:]), again)
+        print_row(name, times[0], statistics.median(times[1:]) if runs else "not run", again)
 
     def ours(server: McpProcess, **arguments: str) -> str:
         return server.call("file_read", path=str(pdf), **arguments)
@@ -113,7 +114,7 @@ def pdf_rows(root: Path) -> None:
     row("toolcrib, the start (default)", toolcrib_mcp(root), ours, "100 pages")
     row("Desktop Commander", McpProcess(desktop_commander(root)), commander, FACT)
     programs = python_peer("markitdown-mcp", "markitdown-mcp", "markitdown==0.1.10")
-    row("markitdown", McpProcess([programs / "markitdown-mcp"]), markitdown, FACT, runs=1)
+    row("markitdown", McpProcess([programs / "markitdown-mcp"]), markitdown, FACT, runs=0)
 
 
 def large_rows(root: Path) -> None:

@@ -76,6 +76,17 @@ def test_an_encrypted_pdf_says_so(crib, root):
     assert "password" in crib.fails("file_read", path="a.pdf")
 
 
+def test_a_pdf_gives_filled_fields_and_notes(crib, root):
+    content = (
+        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n"
+        "2 0 obj<</Type/Pages/Count 1/Kids[3 0 R]>>endobj\n"
+        "3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 9 9]/Annots["
+        "<</Subtype/Widget/FT/Tx/T(Town)/V(Leeds)>><</Subtype/Text/Contents(Check this)>>"
+        "]>>endobj\ntrailer<</Root 1 0 R>>"
+    )
+    assert read(crib, root, "a.pdf", content).endswith("[field Town] Leeds\n[note] Check this\n")
+
+
 def test_scanned_pages_say_so(crib, root):
     def scan(typed):
         document = FPDF()

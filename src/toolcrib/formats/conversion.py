@@ -1,5 +1,6 @@
 """Hands each kind of document to its reader, which is loaded on first use."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO
@@ -7,9 +8,12 @@ from typing import BinaryIO
 from toolcrib.errors import ToolError
 from toolcrib.formats.kinds import Kind, kind_of
 from toolcrib.text.decoding import decode_blocks
+from toolcrib.text.wording import byte_size
 
 BLOCK_BYTES = 1 << 20
 _MAX_ATTACHMENT_DEPTH = 5
+# These are parsed whole, in memory.
+_MAX_BYTES = {Kind.HTML: 20_000_000, Kind.NOTEBOOK: 200_000_000, Kind.EMAIL: 200_000_000}
 
 
 def convert(stream: BinaryIO, kind: Kind, encoding: str | None, depth: int = 0) -> Iterator[str]:
@@ -34,6 +38,10 @@ def _document(stream: BinaryIO, kind: Kind, encoding: str | None, depth: int) ->
 
 
 def _rendered(stream: BinaryIO, kind: Kind, encoding: str | None, depth: int) -> Iterator[str]:
+    if stream.seek(0, os.SEEK_END) > _MAX_BYTES[kind]:
+        limit = byte_size(_MAX_BYTES[kind])
+        raise ToolError(f"The {kind} is over {limit}. view=source reads it as it is.")
+    stream.seek(0)
     if kind is Kind.HTML:
         from toolcrib.formats.html import whole_markdown
 

@@ -1,11 +1,13 @@
 """The text of a PDF, page by page."""
 
+import ctypes
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
 import pypdfium2
+from pypdfium2 import raw
 
 from toolcrib.errors import ToolError
 from toolcrib.text.places import place_mark
@@ -66,8 +68,29 @@ def _page_text(document: pypdfium2.PdfDocument, index: int) -> str:
         text: str = page.get_textpage().get_text_range()
         # PDFium puts these codes in place of a hyphen that breaks a word across lines.
         text = text.replace("\r\n", "\n").replace("\x02", "").replace("\ufffe", "").strip()
-        if not text and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
-            return _SCANNED
-        return text
+        if not text and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
+            text = _SCANNED
+        return "\n".join([text, *_annotations(page)])
     finally:
         page.close()
+
+
+def _annotations(page: pypdfium2.PdfPage) -> Iterator[str]:
+    """What was filled into a form or noted in the margin, which is no part of the page's text."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        annotation = raw.FPDFPage_GetAnnot(page, index)
+        kind = raw.FPDFAnnot_GetSubtype(annotation)
+        name, value, note = (_entry(annotation, key) for key in (b"T", b"V", b"Contents"))
+        raw.FPDFPage_CloseAnnot(annotation)
+        if kind == raw.FPDF_ANNOT_WIDGET and value:
+            yield f"[field {name}] {value}"
+        elif kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP) and note:
+            yield f"[note] {note}"
+
+
+def _entry(annotation: object, key: bytes) -> str:
+    size = raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)
+    buffer = ctypes.create_string_buffer(size)
+    characters = ctypes.cast(buffer, ctypes.POINTER(raw.FPDF_WCHAR))
+    raw.FPDFAnnot_GetStringValue(annotation, key, characters, size)
+    return buffer.raw.decode("utf-16-le", "replace").rstrip("\0")

@@ -1,6 +1,5 @@
 """A file's own bytes. They can't be masked, so those that hold a secret are refused."""
 
-import os
 import tarfile
 import zipfile
 from collections.abc import Iterable, Iterator
@@ -91,6 +90,6 @@ def _member_names(stream: BinaryIO) -> Iterator[str]:
         with zipfile.ZipFile(stream) as archive:
             yield from archive.namelist()
         return
-    stream.seek(0, os.SEEK_SET)
+    stream.seek(0)
     with tarfile.open(fileobj=stream) as tar:
         yield from (member.name for member in tar)

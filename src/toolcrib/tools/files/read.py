@@ -87,7 +87,7 @@ def file_read(
     is_free = view == "auto" and is_whole
     if is_free and (overview := table_result(context, reading, about)):
         return overview
-    part = reading.part(offset, max(column, 1), max(length, 0))
+    part = reading.start if is_whole else reading.part(offset, max(column, 1), max(length, 0))
     is_small = reading.facts["size"] <= _MAX_RENDERED_HTML_BYTES
     if is_free and kind is Kind.HTML and part.cut_by_budget and is_small:
         return _page_as_text(reading, about)
@@ -118,9 +118,9 @@ def _reading(
 def _page_as_text(source: Reading, about: str) -> Result:
     """HTML too long to show is mostly markup, unless it is a program with no text of its own."""
     reading = replace(source, kind=Kind.HTML, repeated=" view=text")
-    part = reading.part(1)
+    part = reading.start
     if not part.text.strip():
-        reading, part = source, source.part(1)
+        reading, part = source, source.start
     result = reading.answer(about, part) if about and part.cut_by_budget else reading.result(part)
     if reading is source:
         return result

@@ -17,7 +17,7 @@ def table_result(context: Context, reading: Reading, about: str) -> Result | Non
     kind = kind_of(reading.file.path)
     if kind not in ("delimited", "workbook", "parquet") or reading.encoding:
         return None
-    rows = None if kind == "parquet" else reading.part(1)
+    rows = None if kind == "parquet" else reading.start
     is_whole = rows is not None and not rows.more_follows
     if rows and (reading.kind is Kind.TEXT if is_whole else about):
         return None

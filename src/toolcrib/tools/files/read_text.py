@@ -37,6 +37,8 @@ class Reading:
         """The end of a large file is numbered from the end, which takes no counting."""
         if offset < 0 and self._large and (end := self._large.last_lines(-offset)):
             return replace(excerpt([end], 1, column, length, self.budget), line=offset)
+        if offset > 1:
+            self._extract_all()
         line = max(self._line_count() + offset + 1 if offset < 0 else offset, 1)
         blocks, first = self._blocks(), 1
         if self._large and line > _EARLY_LINES:
@@ -51,6 +53,7 @@ class Reading:
 
     def page(self, name: str) -> Excerpt:
         """One page, slide or sheet: by its name, or else by its number."""
+        self._extract_all()
         wanted = name.strip().casefold()
         found: list[tuple[str, int]] = []
         at = None
@@ -88,6 +91,10 @@ class Reading:
         return Result(part.text if complete else self._with_note(part), self.facts | lines)
 
     @cached_property
+    def start(self) -> Excerpt:
+        return self.part(1)
+
+    @cached_property
     def facts(self) -> dict[str, Any]:
         return {"path": self.file.name, "size": self.file.path.stat().st_size}
 
@@ -101,6 +108,11 @@ class Reading:
 
     def _blocks(self) -> Iterator[str]:
         return text_as(self.files, self.file, self.kind, self.encoding)
+
+    def _extract_all(self) -> None:
+        """Only a whole text is cached, and whoever reads past the start is likely to go on."""
+        if self.kind not in (Kind.TEXT, Kind.WORKBOOK, Kind.EMAIL):
+            self._line_count()
 
     def _line_count(self) -> int:
         return self._large.line_count() if self._large else count_lines(self._blocks())
