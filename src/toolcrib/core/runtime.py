@@ -13,9 +13,9 @@ from toolcrib.guard.audit import Audit
 from toolcrib.guard.conversation import Conversation
 from toolcrib.guard.grants import Grants
 from toolcrib.guard.journal import Journal
+from toolcrib.guard.owner_secrets import OwnerSecrets, secrets_in
 from toolcrib.guard.policy import Need
 from toolcrib.guard.secrets import Redactor
-from toolcrib.guard.server_token import saved_token
 from toolcrib.guard.workspace import Workspace
 from toolcrib.settings import Settings
 from toolcrib.store.database import Database
@@ -34,9 +34,11 @@ class Runtime:
         self.listed = listed_tools(catalogue, settings.profile)
         self.workspace = Workspace(settings.roots, settings.home)
         self.database = Database(settings.home)
-        self.redactor = Redactor([settings.token, saved_token(settings), settings.model_api_key])
-        self.spills = Spills(settings.home)
         self.grants = Grants(self.database)
+        self.secrets = OwnerSecrets(settings, self.grants)
+        self.secrets.vault.read()  # If it is damaged, say so before a call has any effect.
+        self.redactor = Redactor(secrets_in(settings), self.secrets.to_mask)
+        self.spills = Spills(settings.home, self.redactor.text)
         self.approvals = Approvals(self.database)
         self.journal = Journal(self.database, settings)
         self.audit = Audit(self.database, self.redactor)

@@ -1,203 +1,201 @@
 """A tool's only way to the network."""
 
-import base64
-import socket
-import threading
-import time
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from urllib.parse import unquote
 
 import httpx2
 
-from toolcrib.errors import ToolError
+from toolcrib.errors import Refused, SetupError, ToolError
 from toolcrib.guard import addresses
 from toolcrib.guard.conversation import Conversation
-from toolcrib.guard.permit import Permit
+from toolcrib.guard.outgoing import Outgoing
+from toolcrib.guard.owner_secrets import OwnerSecrets, Secret
+from toolcrib.guard.permit import ApprovalNeeded, Permit
 from toolcrib.guard.policy import Kind, Need
-from toolcrib.models.http import tls_context
+from toolcrib.guard.secrets import MASK, Redactor, can_be_masked
+from toolcrib.guard.transport import Page, Transport
+from toolcrib.guard.web_urls import (
+    host_and_port,
+    host_of,
+    is_among,
+    is_same_origin,
+    parse_or_none,
+    parse_url,
+    port_of,
+)
 from toolcrib.settings import Settings
 from toolcrib.text.urls import find_urls
+from toolcrib.text.wording import listed
 
 MAX_REDIRECTS = 10
-_CONNECT_SECONDS = 5
-_USER_AGENT = "Mozilla/5.0 (compatible; toolcrib)"
 
 
-@dataclass(frozen=True)
-class Page:
-    url: str
-    """Where the last redirect led."""
-    status: int
-    media_type: str
-    charset: str | None
-    body: bytes
-    redirect: str | None
-
-
-@dataclass(frozen=True)
 class Web:
-    settings: Settings
-    permit: Permit
-    conversation: Conversation
+    def __init__(self, settings: Settings, permit: Permit, conversation: Conversation) -> None:
+        self.settings = settings
+        self.permit = permit
+        self.conversation = conversation
+        self._secrets = OwnerSecrets(settings, permit.grants)
+        self._has_acted = False
+        self._made_up = ""
 
     def get(self, address: str, headers: Mapping[str, str] | None = None) -> Page:
-        """Fetch a page. `headers`, and a password in the URL, go to its own origin only."""
-        url = first = _parse(address)
-        self._check_for_leak(url, headers)
-        credentials = {**(headers or {}), **_basic_authorization(url)}
-        deadline = time.monotonic() + self.settings.web_timeout
-        for _ in range(MAX_REDIRECTS + 1):
-            page = self._request(url, credentials, deadline)
-            if page.redirect is None:
-                return page
-            url = _parse(page.redirect, relative_to=url)
-            if _origin(url) != _origin(first):
-                credentials = {}
-        raise ToolError(f"{first.host} redirected more than {MAX_REDIRECTS} times.")
+        return self.request("GET", address, headers)
+
+    def request(
+        self, method: str, address: str, headers: Mapping[str, str] | None = None, body: bytes = b""
+    ) -> Page:
+        """Send a request. Anything but a read is asked first, and its redirect is not followed.
+
+        A header, a query value or the URL's login may name a secret, as `reference_to` words it.
+        Headers and secrets go to the request's own origin only, and no secret comes back.
+        """
+        request = Outgoing.checked(method, address, headers or {}, body)
+        secrets = {name: self._secrets.find(name) for name in request.secret_names}
+        if self._may_leak(request):
+            self._made_up += request.wording
+        if not request.only_reads:
+            scope = f"{request.method} {host_and_port(request.url)}"
+            summary = f"Send {request.method} {request.url}, which can't be undone"
+            self._require(Need(Kind.OUTSIDE, scope, summary, request.shown))
+        elif not secrets:  # A host that may have a secret is one that the owner has approved.
+            self._check_for_leak(request)
+        for secret in secrets.values():
+            self._check_binding(secret, request)
+        found = self._checked_addresses(request.url, str(request.url))
+        if secrets and request.url.scheme == "http" and any(map(addresses.is_public, found)):
+            raise Refused("Refused: over plain http anyone on the way could read it. Use https.")
+        values = {name: _value_of(secret) for name, secret in secrets.items()}
+        self.conversation.read_private_data |= bool(secrets)
+        self._has_acted |= not request.only_reads
+        return self._send(request.filled(values), found, list(values.values()))
+
+    def secrets_for(self, address: str) -> list[str]:
+        """Names of the secrets bound to this host, else of unbound ones named after it."""
+        url = parse_url(address)
+        hosts = {name: self._secrets.hosts(each) for name, each in self._secrets.all().items()}
+        bound = [name for name in hosts if is_among(url, hosts[name])]
+        # The label before the last is the one its owner registered: stripe.evil.test is evil's.
+        label = url.host.split(".")[-2:][0].replace("-", "_")
+        return bound or [name for name in hosts if not hosts[name] and f"_{label}_" in f"_{name}_"]
 
     def note_links(self, text: str) -> None:
         """Links that a page supplied can't carry private data, so they may be followed unasked."""
         seen = self.conversation.seen_urls
-        seen.extend(find_urls(text)[: seen.maxlen])
+        seen.extend(link for link in find_urls(text)[: seen.maxlen] if not self._is_echo(link))
 
-    def _check_for_leak(self, url: httpx2.URL, headers: Mapping[str, str] | None) -> None:
-        """A made-up URL can carry private data out, even in its host name, so this precedes DNS."""
-        conversation = self.conversation
-        if not conversation.read_private_data or self._is_allowed_host(url):
+    def _send(self, request: Outgoing, found: list[str], values: list[str]) -> Page:
+        transport, redactor, first = Transport(self.settings), Redactor(values), request.url
+        try:
+            for _ in range(MAX_REDIRECTS + 1):
+                page = transport.exchange(request, found)
+                if page.redirect is None or not request.only_reads:
+                    return _redacted(page, redactor) if values else page
+                url = parse_url(redactor.text(page.redirect), relative_to=request.url)
+                if is_same_origin(url, first) and is_same_origin(request.url, first):
+                    request = replace(request, url=parse_url(page.redirect, request.url))
+                else:
+                    request = replace(request, url=_without_secrets(url, values), headers={})
+                    if self._is_echo(str(url)):
+                        self._check_for_leak(request)
+                found = self._checked_addresses(request.url, redactor.text(str(request.url)))
+        except ToolError as error:
+            raise type(error)(redactor.text(str(error))) from None
+        raise ToolError(f"{first.host} redirected more than {MAX_REDIRECTS} times.")
+
+    def _require(self, need: Need) -> None:
+        try:
+            self.permit.require(need)
+        except ApprovalNeeded:
+            if not self._has_acted:
+                raise
+            # An approved call starts anew, which would send the earlier request a second time.
+            raise Refused(
+                f"One request was sent. This needs a call of its own: {need.summary}."
+            ) from None
+
+    def _check_binding(self, secret: Secret, request: Outgoing) -> None:
+        hosts, host = self._secrets.hosts(secret), host_and_port(request.url)
+        if is_among(request.url, hosts):
             return
-        supplied = (*conversation.typed_urls, *reversed(conversation.seen_urls.copy()))
-        if not headers and any(_is_same_page(url, known) for known in supplied):
+        # No question is put, since a look-alike host is made to pass a glance.
+        if hosts or self.settings.mode == "read-only":
+            where = f"is bound to {listed(hosts)}" if hosts else "is bound to no host"
+            raise Refused(
+                f"Refused: the secret {secret.name} {where}, so it is not sent to {host}. "
+                "Only the owner can change that, with `toolcrib secret bind`."
+            )
+        self._require(self._secrets.first_use(secret, host, request.shown))
+
+    def _check_for_leak(self, request: Outgoing) -> None:
+        """A made-up URL can carry private data out, even in its host name, so this precedes DNS."""
+        url = request.url
+        if is_among(url, self.settings.allow_hosts) or not self._may_leak(request):
             return
         summary = f"Fetch {url}, which the model made up after it had read private data"
-        self.permit.require(Need(Kind.UNSEEN_URL, url.host, summary))
+        detail = request.shown if request.headers else ""
+        self._require(Need(Kind.UNSEEN_URL, host_of(url), summary, detail))
 
-    def _checked_addresses(self, url: httpx2.URL) -> list[str]:
-        _, host, port = _origin(url)
-        found = addresses.resolve(host, port)
-        if all(map(addresses.is_public, found)) or self._is_allowed_host(url):
+    def _may_leak(self, request: Outgoing) -> bool:
+        conversation = self.conversation
+        if not conversation.read_private_data:
+            return False
+        if request.headers or request.body:
+            return True
+        supplied = (*conversation.typed_urls, *reversed(conversation.seen_urls.copy()))
+        return not any(parse_or_none(known) == request.url for known in supplied)
+
+    def _is_echo(self, link: str) -> bool:
+        """A trusted host that repeats an address, or redirects to it, has not supplied it."""
+        url = parse_or_none(link) if self._made_up else None
+        return url is not None and (url.host in self._made_up or host_of(url) in self._made_up)
+
+    def _checked_addresses(self, url: httpx2.URL, shown: str) -> list[str]:
+        found = addresses.resolve(url.raw_host.decode(), port_of(url))
+        if all(map(addresses.is_public, found)) or is_among(url, self.settings.allow_hosts):
             return found
-        typed = filter(None, map(_parse_or_none, self.conversation.typed_urls))
-        if not any(_origin(known)[1:] == (host, port) for known in typed):
-            scope = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-            summary = f"Fetch {url} from this machine or its network (or use --allow-host {scope})"
-            self.permit.require(Need(Kind.PRIVATE_ADDRESS, scope, summary))
+        typed = filter(None, map(parse_or_none, self.conversation.typed_urls))
+        if (scope := host_and_port(url)) not in map(host_and_port, typed):
+            summary = (
+                f"Fetch {shown} from this machine or its network (or use --allow-host {scope})"
+            )
+            self._require(Need(Kind.PRIVATE_ADDRESS, scope, summary))
         return found
 
-    def _is_allowed_host(self, url: httpx2.URL) -> bool:
-        _, host, port = _origin(url)
-        spellings = {host, f"[{host}]", f"{host}:{port}", f"[{host}]:{port}"}
-        return any(allowed.lower() in spellings for allowed in self.settings.allow_hosts)
 
-    def _request(self, url: httpx2.URL, headers: Mapping[str, str], deadline: float) -> Page:
-        failure: Exception | None = None
-        for address in self._checked_addresses(url):
-            try:
-                page = self._exchange(url, address, headers, deadline)
-            except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-                failure = error
-                if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout):
-                    continue
-                break
-            if time.monotonic() < deadline:
-                return page
-            break
-        if time.monotonic() >= deadline:
-            raise ToolError(f"{url.host} took more than {self.settings.web_timeout} s to answer.")
-        raise ToolError(f"Can't fetch from {url.netloc.decode()}: {failure}")
-
-    def _exchange(
-        self, url: httpx2.URL, address: str, headers: Mapping[str, str], deadline: float
-    ) -> Page:
-        # Connecting to the checked address itself leaves DNS no second chance to answer otherwise.
-        # It also rules out proxies, which would look the name up again.
-        seconds = max(deadline - time.monotonic(), 0.001)
-        transport = httpx2.HTTPTransport(verify=tls_context())
-        with (
-            _hang_up_after(seconds) as trace,
-            httpx2.Client(transport=transport, trust_env=False) as client,
-            client.stream(
-                "GET",
-                url.copy_with(host=address, userinfo=b""),
-                headers={"User-Agent": _USER_AGENT, **headers, "Host": url.netloc.decode()},
-                timeout=httpx2.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS)),
-                extensions={"sni_hostname": url.raw_host.decode(), "trace": trace},
-            ) as response,
-        ):
-            redirect = response.headers["location"] if response.has_redirect_location else None
-            return Page(
-                url=str(url.copy_with(userinfo=b"")),
-                status=response.status_code,
-                media_type=response.headers.get("content-type", "").split(";")[0].strip().lower(),
-                charset=response.charset_encoding,
-                body=b"" if redirect else self._capped_body(response),
-                redirect=redirect,
-            )
-
-    def _capped_body(self, response: httpx2.Response) -> bytes:
-        body = bytearray()
-        for chunk in response.iter_bytes():
-            body += chunk
-            if len(body) > self.settings.web_megabytes * 1_000_000:
-                raise ToolError(f"The page is larger than {self.settings.web_megabytes} MB.")
-        return bytes(body)
-
-
-@contextmanager
-def _hang_up_after(seconds: float) -> Iterator[Any]:
-    """Socket timeouts count each read anew, so a server that drips bytes would never trip them."""
-    sockets: list[socket.socket] = []
-
-    def trace(event: str, info: dict[str, Any]) -> None:
-        if event == "connection.connect_tcp.complete":
-            sockets.append(info["return_value"].get_extra_info("socket").dup())
-
-    def hang_up() -> None:
-        for connection in sockets:
-            with suppress(OSError):
-                connection.shutdown(socket.SHUT_RDWR)
-
-    timer = threading.Timer(seconds, hang_up)
-    timer.start()
+def _value_of(secret: Secret) -> str:
     try:
-        yield trace
-    finally:
-        timer.cancel()
-        for connection in sockets:
-            connection.close()
+        value = secret.saved.reveal()
+    except SetupError as error:
+        raise ToolError(f"The secret {secret.name} can't be read. {error}") from None
+    if not can_be_masked(value):
+        raise ToolError(
+            f"{secret.name} is too short or common to mask in a reply, so it isn't sent."
+        )
+    return value
 
 
-def _parse(address: str, relative_to: httpx2.URL | None = None) -> httpx2.URL:
-    address = address.strip()
-    if relative_to is None and "://" not in address:
-        address = "https://" + address
-    try:
-        url = relative_to.join(address) if relative_to else httpx2.URL(address)
-        is_web = url.scheme in ("http", "https") and url.host and (url.port or 0) <= 65535
-    except (httpx2.InvalidURL, ValueError) as error:
-        raise ToolError(f"{address[:200]} is not a valid URL: {error}") from None
-    if not is_web:
-        raise ToolError(f"Only http and https URLs can be fetched, not {address[:200]}.")
-    return url.copy_with(fragment=None, raw_path=url.raw_path)
+def _without_secrets(url: httpx2.URL, values: Iterable[str]) -> httpx2.URL:
+    """A redirect often repeats the query, key and all. `url` has been masked already."""
+    pairs = [pair for pair in url.query.decode().split("&") if MASK not in unquote(pair)]
+    url = url.copy_with(query="&".join(pairs).encode() or None)
+    rest = unquote(str(url)).lower()
+    if MASK in rest or any(value.lower() in rest for value in values):
+        raise Refused("Refused: the redirect would have carried a secret to another site.")
+    return url
 
 
-def _parse_or_none(address: str) -> httpx2.URL | None:
-    with suppress(ToolError):
-        return _parse(address)
-    return None
-
-
-def _is_same_page(url: httpx2.URL, known: str) -> bool:
-    return _parse_or_none(known) == url
-
-
-def _origin(url: httpx2.URL) -> tuple[str, str, int]:
-    return url.scheme, url.raw_host.decode(), url.port or (443 if url.scheme == "https" else 80)
-
-
-def _basic_authorization(url: httpx2.URL) -> dict[str, str]:
-    if not url.userinfo:
-        return {}
-    pair = base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
-    return {"Authorization": f"Basic {pair}"}
+def _redacted(page: Page, redactor: Redactor) -> Page:
+    """Before anything converts or cuts the reply, which could leave an echo unrecognisable."""
+    return replace(
+        page,
+        url=redactor.text(page.url),
+        media_type=redactor.text(page.headers.get("content-type", ""))
+        .split(";")[0]
+        .strip()
+        .lower(),
+        body=redactor.raw(page.body),
+        redirect=redactor.data(page.redirect),
+        headers=redactor.data(page.headers),
+    )

@@ -2,18 +2,32 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
+from urllib.parse import unquote
+
+from toolcrib.guard.spellings import Spelling, spellings_of
 
 MASK = "[masked secret]"
 MAX_LOGGED_CHARACTERS = 4000
-_SHORTEST_SECRET = 8
+SHORTEST_SECRET = 8
+_SHORTEST_WITH_DIGITS = 6
 _SECRET_NAME = re.compile(r"(api_?)?key|token|secret|password", re.IGNORECASE)
 # What people type where a server wants any key at all. Masking these would garble ordinary text.
-_PLACEHOLDERS = frozenset({"lm-studio", "lmstudio", "not-needed", "anything", "placeholder"})
+_PLACEHOLDERS = frozenset(
+    {"lm-studio", "lmstudio", "not-needed", "anything", "placeholder"}
+    | {"password", "postgres", "postgresql", "changeme", "database", "readonly"}
+)
+_URL_PASSWORD = re.compile(
+    r"://[^/\s:@]*:(?P<before_host>\S+)@|[?&;](?:password|passwd|pwd)=(?P<in_query>[^&;\s]+)",
+    re.IGNORECASE,
+)
+SECRET_REFERENCE = re.compile(r"\{\{ ?secret: ?([^{}]{1,100}?) ?\}\}")
+"""How a request names a secret."""
 
 _LABELLED_SECRET = re.compile(
-    r"""(?:(?:key|token|secret|passw(?:or)?d|signature)["']?\s{0,3}[:=]\s{0,3}["']?|\bBearer\s)"""
+    r"""(?:(?:key|token|(?<!\{\{)secret|passw(?:or)?d|signature)["']?\s{0,3}[:=]\s{0,3}["']?|\bBearer\s)"""
     r"""(?P<labelled>[^\s"'&,]{4,})"""
     r"|://[^/\s:@]{0,200}:(?P<password>[^/\s@]{1,200})@"
     r"|\b(?P<prefixed>(?:sk|gh[pousr]|github_pat|xox[abp]|hf)[-_][\w-]{16,})",
@@ -21,27 +35,61 @@ _LABELLED_SECRET = re.compile(
 )
 
 
+def reference_to(name: str) -> str:
+    return "{{secret:" + name + "}}"
+
+
+def can_be_masked(secret: str) -> bool:
+    """Whether this is unlikely to occur in ordinary text."""
+    is_mixed = bool(re.search(r"\d", secret) and re.search(r"[^\W\d]", secret))
+    shortest = _SHORTEST_WITH_DIGITS if is_mixed else SHORTEST_SECRET
+    return len(secret) >= shortest and secret.lower() not in _PLACEHOLDERS
+
+
+def passwords_in(url: str) -> list[str]:
+    """One that is an ordinary word comes with its surroundings, so it is masked only in a URL."""
+    passwords: list[str] = []
+    for found in _URL_PASSWORD.finditer(url):
+        written = found["before_host"] or found["in_query"]
+        passwords += [unquote(written), written] if can_be_masked(unquote(written)) else [found[0]]
+    return passwords
+
+
+@lru_cache(maxsize=8)
+def _spellings(secrets: tuple[str, ...]) -> list[Spelling]:
+    # The longest goes first, since one secret may hold another.
+    maskable = sorted(filter(can_be_masked, set(secrets)), key=len, reverse=True)
+    return [spelling for secret in maskable for spelling in spellings_of(secret)]
+
+
 class Redactor:
-    def __init__(self, secrets: Iterable[str]) -> None:
-        self._secrets: list[str] = []
-        for secret in secrets:
-            self.add(secret)
+    def __init__(
+        self, secrets: Iterable[str], current: Callable[[], tuple[str, ...]] = tuple
+    ) -> None:
+        """`current` gives the secrets that can change while the process runs."""
+        self._secrets = tuple(secrets)
+        self._current = current
 
     def add(self, secret: str) -> None:
-        is_real = len(secret) >= _SHORTEST_SECRET and secret.lower() not in _PLACEHOLDERS
-        if is_real and secret not in self._secrets:
-            self._secrets.append(secret)
+        if secret not in self._secrets:
+            self._secrets += (secret,)
 
     def text(self, text: str) -> str:
-        """Mask the secrets that toolcrib holds."""
-        for secret in self._secrets:
-            text = text.replace(secret, MASK)
+        """Mask the secrets that toolcrib holds: plain, escaped, in base64 or in hexadecimal."""
+        if len(text) < _SHORTEST_WITH_DIGITS:
+            return text
+        for spelling in _spellings(self._secrets + self._current()):
+            text = spelling.replace(text, MASK)
         return text
+
+    def raw(self, content: bytes) -> bytes:
+        """Bytes that hold no secret come back unchanged, text or not."""
+        return self.text(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
     def data(self, value: Any) -> Any:
         if isinstance(value, dict):
             return {self.data(key): self.data(item) for key, item in value.items()}
-        if isinstance(value, list):
+        if isinstance(value, list | tuple):
             return [self.data(item) for item in value]
         return self.text(value) if isinstance(value, str) else value
 
@@ -62,6 +110,6 @@ class Redactor:
 
 def _mask_group(match: re.Match[str]) -> str:
     start, end = match.span(match.lastgroup or 0)
-    if match.string.startswith(MASK, start):
+    if match.string.startswith(MASK, start) or SECRET_REFERENCE.match(match.string, start):
         return match[0]
     return match.string[match.start() : start] + MASK + match.string[end : match.end()]

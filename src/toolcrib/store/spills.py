@@ -6,6 +6,7 @@ was told a name can read that result.
 
 import secrets
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -15,8 +16,9 @@ KEEP_FILES = 1000
 
 
 class Spills:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, redact: Callable[[str], str] = str) -> None:
         self._folder = home / "spill"
+        self._redact = redact
 
     def holds(self, path: Path) -> bool:
         return path.parent == self._folder and path.is_file()
@@ -25,7 +27,7 @@ class Spills:
         self._folder.mkdir(mode=0o700, exist_ok=True)
         self._drop_old()
         path = self._folder / f"{secrets.token_hex(6)}.txt"
-        path.write_bytes(text.encode())
+        path.write_bytes(self._redact(text).encode())
         return path
 
     def _drop_old(self) -> None:
