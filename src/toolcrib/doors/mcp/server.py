@@ -1,4 +1,4 @@
-"""The MCP door, on the official SDK."""
+"""Lists the tools to an MCP host, and runs its calls."""
 
 from collections.abc import Callable
 from importlib.metadata import version
@@ -11,6 +11,7 @@ from mcp.server.stdio import stdio_server
 from mcp_types import (
     CallToolRequestParams,
     CallToolResult,
+    InputRequiredResult,
     ListToolsResult,
     TextContent,
     ToolAnnotations,
@@ -20,6 +21,7 @@ from mcp_types import Tool as McpTool
 from toolcrib.core.call import call
 from toolcrib.core.runtime import Runtime, Session
 from toolcrib.core.tool import Effect, Tool
+from toolcrib.doors.mcp.elicitation import Elicitor, can_elicit
 
 # Only what differs from the protocol's defaults, since some hosts show these to the model.
 _ANNOTATIONS = {
@@ -34,15 +36,23 @@ _ANNOTATIONS = {
 
 def mcp_server(session_for: Callable[[Any], Session]) -> Server[Any]:
     """`session_for` is given the HTTP request, or None over stdio."""
+    elicitor = Elicitor()
 
     async def list_tools(context: Any, _params: Any) -> ListToolsResult:
         listed = session_for(context.request).runtime.listed
         return ListToolsResult(tools=[_described(tool) for tool in listed])
 
-    async def call_tool(context: Any, params: CallToolRequestParams) -> CallToolResult:
-        # In a thread, because some hosts drop a server that is slow to list its tools.
+    async def call_tool(
+        context: Any, params: CallToolRequestParams
+    ) -> CallToolResult | InputRequiredResult:
         session = session_for(context.request)
-        outcome = await anyio.to_thread.run_sync(call, session, params.name, params.arguments)
+        if can_elicit(context):
+            outcome = await elicitor.call(context, session, params)
+        else:
+            # In a thread, because some hosts drop a server that is slow to list its tools.
+            outcome = await anyio.to_thread.run_sync(call, session, params.name, params.arguments)
+        if isinstance(outcome, InputRequiredResult):
+            return outcome
         content = TextContent(type="text", text=outcome.text)
         return CallToolResult(content=[content], is_error=not outcome.ok)
 
