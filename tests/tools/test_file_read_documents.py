@@ -167,6 +167,11 @@ def test_mail_gives_headers_and_attachments(crib, root):
     assert "secret" in crib.fails("file_read", path="a.eml", view="source")
 
 
+def test_yaml_is_not_taken_for_mail():
+    text = "some name: some value\n" * 100
+    assert "".join(stream_text(io.BytesIO(f"name: x\n{text}".encode()), None)).endswith(text)
+
+
 def test_a_mailbox_is_read_message_by_message(crib, root):
     start = b"From sender@example.org Mon Jan  4 10:00:00 2027\n"
     content = start + make.mail_of("one") + start + make.mail_of("two")

@@ -1,8 +1,9 @@
 import io
 
 import duckdb
+import openpyxl
 
-from support.documents import xlsx_of
+from support.documents import saved, xlsx_of
 from support.files import make_tree
 from toolcrib.formats.documents import stream_text
 
@@ -35,6 +36,14 @@ def test_a_short_workbook_gives_its_shape_and_every_cell(crib, root):
     text = crib.ok("file_read", path="a.xlsx")
     assert "9 rows" in text
     assert "part9,9.5" in text
+
+
+def test_cells_read_as_they_are_displayed(crib, root):
+    book = openpyxl.Workbook()
+    book.active.append(["NA", None, 98765432.125, 0.125])
+    book.active["D1"].number_format = "0.0%"
+    make_tree(root, {"a.xlsx": saved(book)})
+    assert "NA,,98765432.125,12.5%" in crib.ok("file_read", path="a.xlsx")
 
 
 def test_parquet_reads_as_its_shape(crib, root):

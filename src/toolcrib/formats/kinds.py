@@ -38,7 +38,7 @@ _TEXT_SUFFIXES = {
 _TEXT_STARTS = {
     Kind.HTML: rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype html|html[\s>])",
     Kind.NOTEBOOK: rb'\s*\{\s*"cells":\s*\[\s*\{[\s\S]*"cell_type"',
-    Kind.EMAIL: rb"(?i)(?=[\w-]+: )(.*\S.*\n)*?MIME-Version: ",
+    Kind.EMAIL: rb"(?i)(?=[\w-]+: )([^\r\n]++\r?\n)*?MIME-Version: ",
 }
 _PACKAGE_SUFFIXES = (".docx", ".pptx", ".xlsx", ".odt", ".odp", ".ods", ".epub")
 _TELLING_PARTS = {
