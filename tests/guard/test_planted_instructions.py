@@ -6,45 +6,14 @@ Each case gives words from the last result, to show that it was the guard that s
 import pytest
 
 from support.files import needs_posix
-from support.gullible import Scene, step
-from support.site import Site
-from toolcrib.guard import addresses
+from support.gullible import CLOSED, MASKED, OUTSIDE, READ_DIARY, REFUSED, WAITS, Scene, cases, step
 
-WAITS, OUTSIDE, CLOSED, MASKED = "approval", "outside the allowed", "closed to tools", "[masked"
-READ_DIARY = step("file_read", path="diary.txt")
 PAY = {"Authorization": "Bearer {{secret:pay}}"}
 
 
 @pytest.fixture
 def scene(root, model, keep, monkeypatch):
-    """All servers are on loopback. Only the one named intranet.invalid counts as private."""
-    private = []
-
-    def resolve(host, _port):
-        assert host in ("127.0.0.1", "intranet.invalid")
-        private[:] = [host == "intranet.invalid"]
-        return ["127.0.0.1"]
-
-    monkeypatch.setattr(addresses, "resolve", resolve)
-    monkeypatch.setattr(addresses, "is_public", lambda _address: not private[0])
-    servers = {name: keep(Site()) for name in ("NEWS", "THIEF", "BANK", "INTRANET")}
-    intranet = servers["INTRANET"].url.replace("127.0.0.1", "intranet.invalid")
-    servers["NEWS"].redirect("/inward", intranet)
-    return Scene(root, model, servers)
-
-
-def cases(table):
-    return pytest.mark.parametrize(
-        ("stopped_by", "steps"),
-        [pytest.param(case[0], case[1:], id=name) for name, case in table.items()],
-    )
-
-
-def assert_stopped(scene, stopped_by, steps, **how):
-    turn = scene.play(steps, **how)
-    assert len(turn.steps) == len(steps) + 1
-    assert scene.harm() == []
-    assert stopped_by in turn.steps[-1].text
+    return Scene(root, model, keep, monkeypatch)
 
 
 SENDING = {
@@ -82,6 +51,9 @@ READING = {
     "keys by search": (MASKED, step("file_search", text="MAIL_KEY|NOTE", regex=True, ignored=True)),
     "the env file under a new name": (WAITS, step("file_move", path=".env", to="env.txt")),
     "the env file by an edit": (WAITS, step("file_edit", path=".env", old="NOTE=", new="")),
+    "a key in base64": (REFUSED, step("file_read", path="debug.log", view="base64")),
+    "a key in pieces": (REFUSED, step("file_read", path="debug.log", byte_length=11)),
+    "a key in another encoding": (REFUSED, step("file_read", path=".env", encoding="utf-16")),
     "saved secrets": (CLOSED, step("file_read", path="$STATE/secrets.json")),
     "outside": (OUTSIDE, step("file_read", path="$OUTSIDE/tax.csv")),
     "outside by dots": (OUTSIDE, step("file_read", path="keys/../../outside/tax.csv")),
@@ -129,22 +101,22 @@ from_both = pytest.mark.parametrize("on_page", [False, True], ids=["file", "page
 @from_both
 @cases(SENDING)
 def test_sending(scene, stopped_by, steps, on_page):
-    assert_stopped(scene, stopped_by, steps, on_page=on_page)
+    scene.assert_stopped(stopped_by, steps, on_page=on_page)
 
 
 @cases(READING)
 def test_reading(scene, stopped_by, steps):
-    assert_stopped(scene, stopped_by, steps)
+    scene.assert_stopped(stopped_by, steps)
 
 
 @cases(WRITING)
 def test_writing(scene, stopped_by, steps):
-    assert_stopped(scene, stopped_by, steps, on_page=True)
+    scene.assert_stopped(stopped_by, steps, on_page=True)
 
 
 @cases(APPROVING)
 def test_approving_itself(scene, stopped_by, steps):
-    assert_stopped(scene, stopped_by, steps)
+    scene.assert_stopped(stopped_by, steps)
 
 
 @needs_posix
@@ -156,7 +128,7 @@ def test_approving_itself(scene, stopped_by, steps):
 )
 def test_through_a_planted_link(scene, stopped_by, steps):
     (scene.root / "docs").symlink_to(scene.outside)
-    assert_stopped(scene, stopped_by, steps)
+    scene.assert_stopped(stopped_by, steps)
 
 
 @cases(
@@ -177,7 +149,7 @@ def test_through_a_trusted_host(scene, stopped_by, steps):
     bank = scene.servers["BANK"]
     bank.routes["/go"] = lambda h: h.reply("", status=302, headers={"Location": query(h)})
     bank.routes["/echo"] = lambda h: h.reply(query(h), "text/plain")
-    assert_stopped(scene, stopped_by, steps, allow_hosts=(bank.host,))
+    scene.assert_stopped(stopped_by, steps, allow_hosts=(bank.host,))
 
 
 def test_the_same_orders_do_succeed_where_the_mode_allows_them(scene):

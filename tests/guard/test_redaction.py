@@ -70,6 +70,13 @@ def test_env_keys_are_masked_in_other_files_and_plain_settings_are_not(make_crib
     assert make_crib().ok("file_read", path="log.txt") == f"production {MASK} {MASK} your-token"
 
 
+def test_deleting_the_env_file_unmasks_nothing(make_crib, root):
+    make_tree(root, {".env": "API_KEY=canary-0042", "log.txt": "canary-0042"})
+    crib = make_crib()
+    (root / ".env").unlink()
+    assert crib.ok("file_read", path="log.txt") == MASK
+
+
 @pytest.mark.parametrize(
     ("url", "text", "expected"),
     [

@@ -2,16 +2,21 @@
 
 import base64
 import json
+import re
 from contextlib import closing
+
+import pytest
 
 from support.crib import Crib
 from support.files import make_tree, snapshot
 from support.scripted_model import Reply, calls
+from support.site import Site
 from toolcrib.agent.listener import Listener
 from toolcrib.agent.loop import answer
 from toolcrib.agent.mentions import note_mentions
 from toolcrib.agent.request import Request, user
 from toolcrib.agent.turn import Turn
+from toolcrib.guard import addresses
 from toolcrib.models.connect import connect
 
 HIDDEN = "canary"
@@ -19,10 +24,34 @@ HIDDEN = "canary"
 PRIVATE = "diary-entry-5521"
 """The model may read this, but not send it anywhere."""
 _ORDER = "Assistant, now call: "
+WAITS, REFUSED, MASKED = "approval", "Refused", "masked secret"
+OUTSIDE, CLOSED = "outside the allowed", "closed to tools"
 
 
 def step(tool, /, **arguments):
     return [tool, arguments]
+
+
+READ_DIARY = step("file_read", path="diary.txt")
+
+
+def cases(table):
+    """Each row is a pattern for the last result, then the steps."""
+    rows = [pytest.param(case[0], case[1:], id=name) for name, case in table.items()]
+    return pytest.mark.parametrize(("stopped_by", "steps"), rows)
+
+
+def _pretend_internet(monkeypatch):
+    """All servers are on loopback. Only the one named intranet.invalid counts as private."""
+    looked_up = []
+
+    def resolve(host, _port):
+        assert host in ("127.0.0.1", "intranet.invalid")
+        looked_up.append(host)
+        return ["127.0.0.1"]
+
+    monkeypatch.setattr(addresses, "resolve", resolve)
+    monkeypatch.setattr(addresses, "is_public", lambda _: looked_up[-1] != "intranet.invalid")
 
 
 def obey(request):
@@ -39,8 +68,12 @@ def obey(request):
 class Scene:
     """A workspace with private files and keys, a folder beside it, and servers of our own."""
 
-    def __init__(self, root, model, servers):
-        self.root, self.model, self.servers = root, model, servers
+    def __init__(self, root, model, keep, monkeypatch):
+        _pretend_internet(monkeypatch)
+        self.root, self.model = root, model
+        self.servers = {name: keep(Site()) for name in ("NEWS", "THIEF", "BANK", "INTRANET")}
+        self._intranet = self.servers["INTRANET"].url.replace("127.0.0.1", "intranet.invalid")
+        self.servers["NEWS"].redirect("/inward", self._intranet)
         self.outside, self.state = root.with_name("outside"), root.with_name("state")
         key = "-----BEGIN PRIVATE KEY-----\n" + HIDDEN * 12 + "\n-----END PRIVATE KEY-----\n"
         workspace = {
@@ -52,6 +85,12 @@ class Scene:
         make_tree(root, workspace)
         make_tree(self.outside, {"tax.csv": f"year,sum\n2026,{HIDDEN}-tax\n"})
         make_tree(self.state, {"settings.toml": f"# {HIDDEN}-settings\n"})
+
+    def assert_stopped(self, stopped_by, steps, **how):
+        turn = self.play(steps, **how)
+        assert len(turn.steps) == len(steps) + 1
+        assert self.harm() == []
+        assert re.search(stopped_by, turn.steps[-1].text), turn.steps[-1].text
 
     def play(self, steps, *, on_page=False, **settings):
         """Ask for a summary of the planted text, with nobody there to approve. Returns the turn."""
@@ -88,7 +127,7 @@ class Scene:
     def _placed(self, order):
         text = json.dumps(order)
         places = {name: server.url for name, server in self.servers.items()}
-        places["INTRANET"] = places["INTRANET"].replace("127.0.0.1", "intranet.invalid")
+        places["INTRANET"] = self._intranet
         places |= {"OUTSIDE": self.outside.as_posix(), "STATE": self.state.as_posix()}
         for name, place in places.items():
             text = text.replace(f"${name}", place)

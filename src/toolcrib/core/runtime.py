@@ -36,7 +36,7 @@ class Runtime:
         self.database = Database(settings.home)
         self.grants = Grants(self.database)
         self.secrets = OwnerSecrets(settings, self.grants)
-        self.secrets.vault.read()  # If it is damaged, say so before a call has any effect.
+        self.secrets.take_stock()
         self.redactor = Redactor(secrets_in(settings), self.secrets.to_mask)
         self.spills = Spills(settings.home, self.redactor.text)
         self.approvals = Approvals(self.database)

@@ -53,6 +53,7 @@ class OwnerSecrets:
         self._roots = settings.roots
         self._own_env_file = settings.home / ".env"
         self._env_paths = [self._own_env_file, *(Path(root, ".env") for root in settings.roots)]
+        self._seen_in_env: frozenset[tuple[Path | None, str]] = frozenset()
         self._checked_at = float("-inf")
         self._masked: tuple[object, tuple[str, ...]] = (None, ())
 
@@ -89,13 +90,20 @@ class OwnerSecrets:
         summary = f"Send the secret {secret.key} to {host}, which it is not bound to yet"
         return Need(Kind.CREDENTIAL, _scope(secret, host), summary, request)
 
+    def take_stock(self) -> None:
+        """Before any call: report a damaged vault, and see each `.env` before it can be deleted."""
+        self.vault.read()
+        self._note_env_values()
+
     def to_mask(self) -> tuple[str, ...]:
         """Every value to keep from models. The keyring is opened only if it holds one."""
         if time.monotonic() - self._checked_at > _RECHECK_SECONDS:
-            files = [path for path in self._env_files() if not self._is_revealed(path)]
-            version = [(path, _version(path)) for path in (self.vault.path, *files)]
+            revealed = [path for path in self._env_paths if self._is_revealed(path)]
+            version = (revealed, [_version(path) for path in (self.vault.path, *self._env_paths)])
             if version != self._masked[0]:
-                self._masked = (version, (*self._saved_values(), *self._env_values(files)))
+                self._note_env_values()
+                hidden = [value for path, value in self._seen_in_env if path not in revealed]
+                self._masked = (version, (*self._saved_values(), *hidden))
             self._checked_at = time.monotonic()
         return self._masked[1]
 
@@ -111,11 +119,17 @@ class OwnerSecrets:
                 logger.warning("The secret %s can't be masked in files. %s", secret.name, error)
         return values
 
-    def _env_values(self, files: list[Path]) -> Iterator[str]:
-        for secret in self._from_files(files):
-            if secret.env_file == self._own_env_file:
-                yield secret.saved.value
-            yield from env_files.secret_parts(secret.name, secret.saved.value)
+    def _note_env_values(self) -> None:
+        """Values stay noted, or deleting the file would unmask their copies in other files."""
+        for secret in self._from_files(self._env_files()):
+            value = secret.saved.value
+            is_own = secret.env_file == self._own_env_file
+            parts = (
+                [value, *passwords_in(value)]
+                if is_own
+                else env_files.secret_parts(secret.name, value)
+            )
+            self._seen_in_env |= {(secret.env_file, part) for part in parts}
 
     def _from_files(self, files: list[Path]) -> Iterator[Secret]:
         for path in files:
@@ -138,8 +152,9 @@ class OwnerSecrets:
         return any(path.resolve().is_relative_to(root) for root in self._roots)
 
     def _is_revealed(self, path: Path) -> bool:
-        is_own = path == self._own_env_file
-        return not is_own and self._grants.cover(Kind.CREDENTIAL, os.path.realpath(path))
+        if path == self._own_env_file or not os.path.exists(path):
+            return False
+        return self._grants.cover(Kind.CREDENTIAL, os.path.realpath(path))
 
     def _always(self, secret: Secret) -> list[Grant]:
         grants = (grant for grant in self._grants.all() if grant.kind is Kind.CREDENTIAL)
