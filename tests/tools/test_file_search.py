@@ -1,6 +1,14 @@
-import pytest
+import shutil
+from contextlib import suppress
+from itertools import product
 
-from support.files import make_tree
+import pytest
+import regex
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.files import make_tree, pdf_of
+from toolcrib.text.patterns import required_text
 
 
 @pytest.fixture(autouse=True)
@@ -45,3 +53,58 @@ def test_a_phrase_that_stands_nowhere_gives_the_closest_lines(crib):
 )
 def test_find(crib, pattern, paths):
     assert crib.call("file_find", pattern=pattern).data["paths"] == paths
+
+
+@pytest.mark.parametrize(
+    ("arguments", "paths"),
+    [
+        ({"pattern": "parsr", "match": "fuzzy"}, ["src/deep/Parser.py"]),
+        ({"pattern": r"^a.p\.", "match": "regex"}, ["src/app.py"]),
+        ({"pattern": "*", "kind": "folder"}, ["src/", "src/deep/"]),
+        ({"pattern": "*", "extensions": ["PY"], "min_bytes": 20}, ["src/app.py"]),
+        (
+            {"pattern": "*", "extensions": "md", "attributes": "hidden", "join": "or"},
+            [".gitignore", "diary.md"],
+        ),
+        ({"pattern": "*", "recursive": False, "hidden": False}, ["diary.md", "src/", "wide.txt"]),
+    ],
+)
+def test_find_by_likeness_and_attributes(crib, arguments, paths):
+    assert crib.call("file_find", **arguments).data["paths"] == paths
+
+
+@pytest.mark.parametrize("with_ripgrep", [True, False])
+@pytest.mark.parametrize("text", ["istanbul", "GENÈVE", "москва", "café in", "the\nend"])
+def test_search_is_the_same_with_and_without_ripgrep(crib, root, monkeypatch, with_ripgrep, text):
+    if not with_ripgrep:
+        monkeypatch.setenv("PATH", "")
+    elif not shutil.which("rg"):
+        pytest.skip("Needs ripgrep")
+    west = "A café in Genève, déjà très connu, is at the\r\nend of a street.\r\n"
+    east = "Москва является столицей и самым большим городом страны.\n"
+    encoded = {f"all/{name}": (west + east + "İstanbul") for name in ("utf-8", "utf-16", "utf-32")}
+    encoded |= {"all/utf-16-be": west + "İstanbul", "all/cp1252": west, "all/cp1251": east}
+    make_tree(root, {name: body.encode(name[4:]) for name, body in encoded.items()})
+    plain = {
+        name: body.replace("İ", "i").replace("\r", "").lower() for name, body in encoded.items()
+    }
+    matches = crib.call("file_search", text=text, path="all").data["matches"]
+    assert {each["path"] for each in matches} == {
+        name for name in plain if text.lower() in plain[name]
+    }
+
+
+def test_search_looks_inside_documents_and_far_into_large_files(crib, root):
+    make_tree(root, {"a.pdf": pdf_of("A rare word"), "b.log": "x" * (4096 + 2**18 - 2) + "rare\n"})
+    matches = crib.call("file_search", text="rare").data["matches"]
+    assert [each["path"] for each in matches] == ["a.pdf", "b.log"]
+
+
+@settings(max_examples=600)
+@given(st.lists(st.sampled_from([*"aab?*+|().", "[ab]", r"\.", r"\w", "{0,2}"]), max_size=7))
+def test_the_text_that_a_regex_requires_is_in_each_match(pieces):
+    expression = "".join(pieces)
+    with suppress(regex.error):
+        for letters in product("ab.", repeat=4):
+            match = regex.search(expression, "".join(letters))
+            assert not match or required_text(expression) in match[0]

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from toolcrib.core.batch import is_batch, selection_parameters
 from toolcrib.core.tool import Tool
 from toolcrib.errors import ToolError
 from toolcrib.values import check_nesting, parse_json
@@ -43,8 +44,9 @@ def as_object(raw: Any) -> dict[str, Any]:
 
 def coerce(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
     arguments = {}
+    selection = selection_parameters(tool)
     for name, value in _renamed(tool, given).items():
-        parameter = tool.parameters[name]
+        parameter = tool.parameters.get(name) or selection[name]
         if value is None or (value == "" and not parameter.required):
             continue
         try:
@@ -53,16 +55,22 @@ def coerce(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
             raise ToolError(f"{name} {error}. Use {tool.usage}.") from None
     missing = [name for name, each in tool.parameters.items() if each.required]
     missing = [name for name in missing if name not in arguments]
+    if is_batch(tool, arguments):
+        missing = [name for name in missing if name != "path"]
+    elif "path" not in arguments and arguments.keys() & selection.keys():
+        # An empty selection must not come to mean the default path, which is everything.
+        raise ToolError("No file is selected. Give path, file_list, folder_list or file_pattern.")
     if missing:
         raise ToolError(f"{' and '.join(missing)} must be given. Use {tool.usage}.")
     return arguments
 
 
 def _renamed(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
-    known = {name: value for name, value in given.items() if name in tool.parameters}
+    accepted = tool.parameters.keys() | selection_parameters(tool).keys()
+    known = {name: value for name, value in given.items() if name in accepted}
     strays = {}
     for name, value in given.items():
-        if name in tool.parameters or value is None:
+        if name in accepted or value is None:
             continue
         meant = _parameter_meant(tool, name)
         if meant and known.get(meant) in (None, "", value):
@@ -81,7 +89,7 @@ def _renamed(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
 
 def _parameter_meant(tool: Tool, name: str) -> str | None:
     plain = re.sub(r"[^a-z]", "", name.lower())
-    for parameter in tool.parameters:
+    for parameter in (*tool.parameters, *selection_parameters(tool)):
         if plain in (parameter.replace("_", ""), *_SYNONYMS.get(parameter, "").split()):
             return parameter
     return None

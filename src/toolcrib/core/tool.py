@@ -13,6 +13,9 @@ from toolcrib.values import ValueType
 
 ToolFunction = Callable[..., Result | Forward | str]
 
+SELECTED = "selected"
+"""A function with this parameter gets a batch's paths all at once, and is called only once."""
+
 
 class Effect(StrEnum):
     READS = auto()
@@ -76,7 +79,12 @@ class Tool:
                 listed=parameter.kind is not parameter.KEYWORD_ONLY,
             )
             for parameter in declared
+            if parameter.name != SELECTED
         }
+
+    @property
+    def takes_whole_selection(self) -> bool:
+        return SELECTED in inspect.signature(self.function).parameters
 
     @cached_property
     def schema(self) -> dict[str, Any]:

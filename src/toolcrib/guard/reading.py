@@ -1,8 +1,10 @@
 """A tool's only way to read the disk."""
 
+import math
 import os
 import stat
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -31,6 +33,13 @@ class Entry:
     """As results show it."""
     linked_from: Path | None = None
 
+    @property
+    def is_regular(self) -> bool:
+        return os.path.isfile(self.path) and not os.path.islink(self.path)
+
+    def is_hidden_below(self, folder: "Entry") -> bool:
+        return any(part.startswith(".") for part in self.path.parts[len(folder.path.parts) :])
+
 
 @dataclass(frozen=True)
 class Reader:
@@ -52,14 +61,55 @@ class Reader:
             raise self.not_found(path)
         return Entry(path, self.workspace.shown(path), named if named != path else None)
 
+    def inspect(self, name: str) -> Entry:
+        """Like `locate`, but it need not exist, and a link at the end is not followed."""
+        path = self.workspace.named(name)
+        self._check_reach(path, name)
+        self.conversation.read_private_data = True
+        return self.entry(path)
+
+    def entry(self, path: Path) -> Entry:
+        """For a path that has been checked already."""
+        return Entry(path, self.workspace.shown(path))
+
     def children(self, folder: Entry) -> list[Entry]:
         paths = sorted(folder.path.iterdir(), key=lambda path: path.name.casefold())
-        return [self._entry(path) for path in paths if not self.workspace.is_state(path)]
+        return [self.entry(path) for path in paths if not self.workspace.is_state(path)]
 
-    def walk(self, folder: Entry, *, ignored: bool = False) -> Iterator[Entry]:
-        for path in walk(folder.path, ignored=ignored):
-            if not self.workspace.is_state(path):
-                yield self._entry(path)
+    def walk(
+        self,
+        folder: Entry,
+        *,
+        ignored: bool = False,
+        depth: int | None = None,
+        named: Callable[[str], object] | None = None,
+        deadline: float = math.inf,
+    ) -> Iterator[Entry]:
+        """What lies below `folder`. `named` picks by the name shown, before the costlier work."""
+        top = os.path.join(folder.path, "")
+        start = "" if folder.name == "." else folder.name.rstrip("/") + "/"
+        for path in self.paths_under(folder, ignored=ignored, depth=depth, deadline=deadline):
+            if named is None or named((start + path[len(top) :]).replace(os.sep, "/")):
+                yield self.entry(Path(path))
+
+    def paths_under(
+        self, folder: Entry, *, ignored: bool, depth: int | None = None, deadline: float = math.inf
+    ) -> Iterator[str]:
+        """Raises TimeoutError at `deadline`, a time on the monotonic clock."""
+        holds_state = self.workspace.holds_state(folder.path)
+        for path in walk(folder.path, ignored=ignored, depth=depth):
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            if not (holds_state and self.workspace.is_state(path)):
+                yield str(path)
+
+    def files_in(
+        self, folder: Entry, *, recursive: bool = True, hidden: bool = False, ignored: bool = False
+    ) -> Iterator[Entry]:
+        """The regular files below `folder`, without links."""
+        for entry in self.walk(folder, ignored=ignored, depth=None if recursive else 1):
+            if (hidden or not entry.is_hidden_below(folder)) and entry.is_regular:
+                yield entry
 
     def open(self, file: Entry) -> BinaryIO:
         """The raw bytes. Whatever is shown from them must pass through `masked`."""
@@ -76,6 +126,11 @@ class Reader:
             return text
         return hidden
 
+    def hides(self, file: Entry) -> bool:
+        """Whether the file's values are masked. Its hash would then let them be guessed."""
+        granted = self.permit.grants.cover
+        return self.is_credential(file) and not granted(Kind.CREDENTIAL, str(file.path))
+
     def is_credential(self, file: Entry) -> bool:
         return any(is_credential_path(path) for path in (file.path, file.linked_from) if path)
 
@@ -85,7 +140,7 @@ class Reader:
         if root is None:
             return ToolError(message)
         self.conversation.read_private_data = True
-        nearby = islice(self.walk(self._entry(root)), _ENTRIES_SEARCHED_FOR_A_HINT)
+        nearby = islice(self.walk(self.entry(root)), _ENTRIES_SEARCHED_FOR_A_HINT)
         namesakes = [each.name for each in nearby if each.path.name.lower() == path.name.lower()]
         if namesakes:
             return ToolError(f"{message} Did you mean {listed(sorted(namesakes), 3)}?")
@@ -114,6 +169,3 @@ class Reader:
             raise self.outside_roots(name)
         summary = f"Read {path}, which is outside the allowed folders"
         self.permit.require(Need(Kind.READ_OUTSIDE, str(path), summary))
-
-    def _entry(self, path: Path) -> Entry:
-        return Entry(path, self.workspace.shown(path))

@@ -6,7 +6,11 @@ from pathlib import Path
 _BULK = ["node_modules", ".venv", "__pycache__"]
 
 
-def walk(folder: Path, *, ignored: bool) -> Iterator[Path]:
+def left_out(ignored: bool) -> list[str]:
+    return [".git"] if ignored else [".git", *_BULK]
+
+
+def walk(folder: Path, *, ignored: bool, depth: int | None = None) -> Iterator[Path]:
     """Every entry below `folder`, hidden ones too. Links are not followed, nor `.git` entered."""
     import rignore
 
@@ -20,8 +24,10 @@ def walk(folder: Path, *, ignored: bool) -> Iterator[Path]:
         read_git_ignore=not ignored,
         read_global_git_ignore=not ignored,
         read_git_exclude=not ignored,
-        additional_ignores=[".git"] if ignored else [".git", *_BULK],
+        additional_ignores=left_out(ignored),
+        max_depth=depth,
     )
+    top = str(folder)
     while True:
         try:
             path = next(walker, None)
@@ -29,5 +35,5 @@ def walk(folder: Path, *, ignored: bool) -> Iterator[Path]:
             continue  # One unreadable folder must not hide the rest.
         if path is None:
             return
-        if path != folder:
+        if str(path) != top:
             yield path

@@ -50,6 +50,10 @@ class Workspace:
         state = str(self.state_folder).casefold() + os.sep
         return (str(path).casefold() + os.sep).startswith(state)
 
+    def holds_state(self, folder: Path) -> bool:
+        below = os.path.join(folder, "").casefold()
+        return self.is_state(folder) or str(self.state_folder).casefold().startswith(below)
+
     def shown(self, path: Path) -> str:
         """The shortest name that leads back to `path`."""
         if path.is_relative_to(self.roots[0]):

@@ -9,29 +9,26 @@ import os
 import stat
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
+from itertools import islice
 from pathlib import Path
+
+import msgspec
 
 from toolcrib.errors import Refused, ToolError
 from toolcrib.guard import steps
-from toolcrib.guard.journal import Journal
+from toolcrib.guard.history import History, Trashed
+from toolcrib.guard.journal import Change, Journal
+from toolcrib.guard.plan import Intent, Plan
 from toolcrib.guard.policy import Kind, Need
 from toolcrib.guard.reading import Entry, Reader
-from toolcrib.guard.runs_later import runs_later
 from toolcrib.store import disk
 from toolcrib.store.blobs import digest_of
 from toolcrib.text.decoding import NotText, decode
-from toolcrib.text.wording import byte_size, counted
+from toolcrib.text.wording import byte_size
 
+MAX_COPIED_ENTRIES = 20_000
 _LARGEST_DIFFED_BYTES = 1_000_000
-
-
-@dataclass(frozen=True)
-class _Intent:
-    summary: str
-    entries: tuple[Entry, ...]
-    step: Callable[[], steps.Step]
-    detail: Callable[[], str] = str
 
 
 @dataclass
@@ -39,8 +36,18 @@ class Writer:
     reader: Reader
     journal: Journal
     large_delete_files: int
-    _intents: list[_Intent] = field(default_factory=list)
-    _warnings: list[tuple[Kind, Entry, str]] = field(default_factory=list)
+    _new_folders: set[Path] = field(default_factory=set)
+    _vacated: set[Path] = field(default_factory=set)
+    _bytes_kept: int = 0
+    _undoes: Change | None = None
+
+    @cached_property
+    def history(self) -> History:
+        return History(self.reader, self.journal)
+
+    @cached_property
+    def _plan(self) -> Plan:
+        return Plan(self.reader)
 
     def target(self, name: str) -> Entry:
         """The file that writing to `name` would reach, which need not exist."""
@@ -68,61 +75,138 @@ class Writer:
         self._intend_content(file, size, step, partial(byte_size, size))
 
     def make_folder(self, folder: Entry) -> None:
-        if not folder.path.is_dir():
-            self._make_parents(folder)
-            step = partial(steps.MakeFolder, str(folder.path))
-            self._intents.append(_Intent(f"create {folder.name}/", (folder,), step))
+        if folder.path.is_dir() or folder.path in self._new_folders:
+            return
+        self._check_vacant(folder)
+        self._make_parents(folder)
+        self._new_folders.add(folder.path)
+        step = partial(steps.MakeFolder, str(folder.path))
+        self._plan.add(Intent(f"create {folder.name}/", (folder,), step))
 
     def _intend_content(
         self, file: Entry, size: int, step: Callable[[], steps.Step], detail: Callable[[], str]
     ) -> None:
         exists = self._check_writable(file)
+        self._plan.claim(file)
         self._check_room(size + (file.path.stat().st_size if exists else 0))
         if exists and self.reader.is_credential(file):
-            self._warnings.append((Kind.CREDENTIAL, file, "holds credentials"))
+            self._plan.warn(Kind.CREDENTIAL, file, "holds credentials")
         self._make_parents(file)
         summary = f"{'change' if exists else 'create'} {file.name}"
-        self._intents.append(_Intent(summary, (file,), step, detail))
+        self._plan.add(Intent(summary, (file,), step, detail))
 
     def append(self, file: Entry, tail: bytes) -> None:
         self._check_writable(file)
+        self._plan.claim(file)
         self._check_room(len(tail))
 
         def step() -> steps.Step:
             size = file.path.stat().st_size
             return steps.Append(str(file.path), size, self.journal.blobs.keep_bytes(tail))
 
-        self._intents.append(_Intent(f"add to {file.name}", (file,), step, partial(_text, tail)))
+        self._plan.add(Intent(f"add to {file.name}", (file,), step, partial(_text, tail)))
 
     def move(self, source: Entry, target: Entry) -> None:
         self._check_removable(source)
-        if os.path.lexists(target.path) and not steps.is_respelling(source.path, target.path):
-            raise ToolError(
-                f"{target.name} already exists. Choose another name, or delete it first."
-            )
-        if target.path.parent.is_relative_to(source.path):
-            raise ToolError(f"{source.name} can't be moved into itself.")
-        if self.reader.is_credential(source):
-            reason = "holds credentials that another name would unmask"
-            self._warnings.append((Kind.CREDENTIAL, source, reason))
+        if not (os.path.lexists(target.path) and steps.is_respelling(source.path, target.path)):
+            self._check_vacant(target)
+        self._check_not_inside(source, target, "moved")
+        self._plan.claim(target)
         self._make_parents(target)
+        self._vacated.add(source.path)
         step = partial(steps.Move, str(source.path), str(target.path))
-        self._intents.append(
-            _Intent(f"move {source.name} to {target.name}", (source, target), step)
-        )
+        self._plan.add(Intent(f"move {source.name} to {target.name}", (source, target), step))
+        self._plan.note_new_name(source, target)
+
+    def copy(self, source: Entry, target: Entry, *, overwrite: bool = False) -> int:
+        """Returns how many files that makes. With `overwrite`, folders are merged."""
+        self._check_not_inside(source, target, "copied")
+        if self.reader.workspace.holds_state(source.path):
+            raise Refused(f"Refused: {source.name} holds toolcrib's state. Copy what is beside it.")
+        files = self._copy(source.path, target, overwrite)
+        self._plan.note_new_name(source, target)
+        return files
+
+    def _copy(self, top: Path, target: Entry, overwrite: bool) -> int:
+        paths = list(islice(disk.entries_under(top), MAX_COPIED_ENTRIES + 1))
+        if len(paths) > MAX_COPIED_ENTRIES:
+            raise ToolError(f"A copy stops at {MAX_COPIED_ENTRIES:,} entries. Copy it in parts.")
+        if not overwrite:
+            self._check_vacant(target)
+        for path in paths:
+            copy = self.reader.entry(target.path / path.relative_to(top))
+            self.reader.refuse_state(copy.path)
+            if copy.path.is_symlink():
+                raise ToolError(f"{copy.name} is a link, which a copy won't write through.")
+            if disk.is_folder(path):
+                self.make_folder(copy)
+            elif path.is_symlink():
+                self._link(copy, os.readlink(path))
+            elif path.is_file():
+                self.place(copy, path, path.stat().st_mode & 0o777)
+            else:
+                raise ToolError(f"{path.name} is not a regular file, so it can't be copied.")
+        return sum(not disk.is_folder(path) for path in paths)
+
+    def link(self, source: Entry, link: Entry, *, hard: bool = False) -> None:
+        if not hard:
+            self._link(link, os.path.relpath(source.path, link.path.parent))
+        elif source.is_regular:
+            self._link(link, str(source.path), source)
+        else:
+            raise ToolError(f"A hard link needs a regular file, which {source.name} is not.")
+        self._plan.note_new_name(source, link)
+
+    def _link(self, link: Entry, target: str, same_file: Entry | None = None) -> None:
+        self._check_vacant(link)
+        self._plan.claim(link)
+        self._make_parents(link)
+        step = partial(steps.Link, str(link.path), target, same_file is not None)
+        entries = (link, same_file) if same_file else (link,)
+        self._plan.add(Intent(f"link {link.name} to {target}", entries, step))
+
+    def set_times(self, entry: Entry, accessed: int | None, modified: int | None) -> None:
+        """Times are in nanoseconds. None leaves one as it is."""
+
+        def step() -> steps.Step:
+            status = entry.path.stat()
+            before = status.st_atime_ns, status.st_mtime_ns
+            after = (
+                before[0] if accessed is None else accessed,
+                before[1] if modified is None else modified,
+            )
+            return steps.SetTimes(str(entry.path), before, after)
+
+        self._plan.add(Intent(f"set the times of {entry.name}", (entry,), step))
 
     def delete(self, entry: Entry) -> int:
         """Move `entry` to the trash. Returns how many files go with it."""
         self._check_removable(entry)
         sizes = [file.lstat().st_size for file in disk.files_under(entry.path)]
-        reason = f"holds {counted(len(sizes), 'file')}, {byte_size(sum(sizes))}"
-        if sum(sizes) > self.journal.capacity:
-            reason += ", more than the journal keeps: this can't be undone after the next change"
-        if len(sizes) > self.large_delete_files or sum(sizes) > self.journal.capacity:
-            self._warnings.append((Kind.LARGE_DELETE, entry, reason))
+        self._plan.note_removal(entry, len(sizes), sum(sizes))
+        self._vacated.add(entry.path)
         step = partial(steps.Discard, str(entry.path), self.journal.blobs.new_slot())
-        self._intents.append(_Intent(f"delete {entry.name}", (entry,), step))
+        self._plan.add(Intent(f"delete {entry.name}", (entry,), step))
         return len(sizes)
+
+    def restore(self, trashed: Trashed, source: Entry, target: Entry) -> None:
+        """Bring back `source`: what was deleted, or something that was inside it."""
+        stored_at = trashed.stored_at / source.path.relative_to(trashed.entry.path)
+        if source.path == trashed.entry.path:
+            self._check_vacant(target)
+            self._plan.claim(target)
+            self._make_parents(target)
+            back = trashed.step.reverse(self.journal.blobs)
+            step = partial(msgspec.structs.replace, back, path=str(target.path))
+            self._plan.add(Intent(f"restore {target.name}", (target,), step))
+        else:
+            self._copy(stored_at, target, overwrite=False)
+        self._plan.note_new_name(source, target, stored_at)
+
+    def undo(self, change: Change) -> None:
+        """Take back one of `history`'s changes. The call can change nothing else."""
+        self._undoes = change
+        self.history.plan_undo(change, self._plan)
 
     def require_unmasked(self, file: Entry, text: str) -> None:
         """Call before matching against a file's text: hits and misses would spell out a secret."""
@@ -132,43 +216,20 @@ class Writer:
 
     def commit(self, run: str | None) -> int | None:
         """Carry out the plan, with the journal locked. Returns the change's number."""
-        if not self._intents:
+        plan = self._plan
+        if not plan.intents:
             return None
-        summary = "; ".join(intent.summary for intent in self._intents if intent.summary)
-        self._authorise(summary)
+        summary = f"undo: {self._undoes.summary}" if self._undoes else plan.summary
+        plan.authorise(summary, self.large_delete_files, self.journal.capacity)
+        if self._undoes:
+            return self.history.run_undo(self._undoes)
         try:
             with self.journal.recording(summary, run=run) as recording:
-                recording.run([intent.step() for intent in self._intents])
+                recording.run([intent.step() for intent in plan.intents])
         except steps.Conflict as conflict:
             name = self.reader.workspace.shown(conflict.path)
             raise ToolError(f"Another program changed {name} meanwhile. Try again.") from None
         return recording.change
-
-    def _authorise(self, summary: str) -> None:
-        entries = [entry for intent in self._intents for entry in intent.entries]
-        warnings = self._warnings + [
-            (Kind.RUNS_LATER, entry, "is something that other programs run by themselves")
-            for entry in entries
-            if self._runs_later(entry)
-        ]
-        sentence = summary[0].upper() + summary[1:]
-        asks = [
-            (kind, str(entry.path), f"{sentence}: {entry.name} {reason}")
-            for kind, entry, reason in warnings
-        ]
-        asks.append((Kind.CHANGE, os.path.commonpath([entry.path for entry in entries]), sentence))
-        permit = self.reader.permit
-        asks = [ask for ask in asks if not permit.allows(*ask[:2])]
-        # Each warning shows the whole plan, so approving one approves the change too.
-        if len(asks) > 1 and asks[-1][0] is Kind.CHANGE:
-            asks.pop()
-        for kind, scope, question in asks:
-            detail = "\n".join(filter(None, (intent.detail() for intent in self._intents)))
-            permit.require(Need(kind, scope, question, detail))
-
-    def _runs_later(self, entry: Entry) -> bool:
-        root = self.reader.workspace.root_of(entry.path) or entry.path
-        return any(runs_later(path, root) for path in (entry.path, entry.linked_from) if path)
 
     def _inside(self, name: str, *, any_case: bool, follow_link: bool) -> Entry:
         if not name.strip():
@@ -193,6 +254,16 @@ class Writer:
             raise ToolError(f"{file.name} is marked read-only, so it was left as it is.")
         return True
 
+    def _check_vacant(self, entry: Entry) -> None:
+        if os.path.lexists(entry.path) and entry.path not in self._vacated:
+            raise ToolError(
+                f"{entry.name} already exists. Choose another name, or delete it first."
+            )
+
+    def _check_not_inside(self, source: Entry, target: Entry, verb: str) -> None:
+        if target.path.parent.is_relative_to(source.path):
+            raise ToolError(f"{source.name} can't be {verb} into itself.")
+
     def _check_removable(self, entry: Entry) -> None:
         workspace = self.reader.workspace
         for kept in (*workspace.roots, workspace.state_folder):
@@ -200,7 +271,8 @@ class Writer:
                 raise Refused(f"Refused: {kept} must stay where it is. Name something inside it.")
 
     def _check_room(self, size: int) -> None:
-        if size > self.journal.capacity:
+        self._bytes_kept += size
+        if (size := self._bytes_kept) > self.journal.capacity:
             raise Refused(
                 f"Refused: undoing this would take {byte_size(size)}, more than the journal keeps. "
                 "The owner can raise the setting journal_megabytes."
@@ -211,7 +283,9 @@ class Writer:
         if not (nearest := entry.path.parents[len(missing)]).is_dir():
             raise ToolError(f"{self.reader.workspace.shown(nearest)} is a file, not a folder.")
         for folder in reversed(missing):
-            self._intents.append(_Intent("", (), partial(steps.MakeFolder, str(folder))))
+            if folder not in self._new_folders:
+                self._new_folders.add(folder)
+                self._plan.add(Intent("", (), partial(steps.MakeFolder, str(folder))))
 
     def _replace_step(
         self, path: Path, content: bytes | Path, replacing: bytes | None, mode: int | None = None

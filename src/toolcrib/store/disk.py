@@ -97,12 +97,21 @@ def is_folder(path: Path) -> bool:
     return stat.S_ISDIR(status.st_mode) and not is_junction
 
 
+def entries_under(path: Path) -> Iterator[Path]:
+    """`path` and everything below it, in a fixed order, each folder before what it holds."""
+    return (entry for entry, _ in _descend(path))
+
+
 def files_under(path: Path) -> Iterator[Path]:
     """Every file and link at or below `path`, in a fixed order."""
+    return (entry for entry, holds_more in _descend(path) if not holds_more)
+
+
+def _descend(path: Path) -> Iterator[tuple[Path, bool]]:
     waiting = [path]
     while waiting:
         entry = waiting.pop()
-        if is_folder(entry):
+        holds_more = is_folder(entry)
+        yield entry, holds_more
+        if holds_more:
             waiting.extend(sorted(entry.iterdir(), reverse=True))
-        else:
-            yield entry

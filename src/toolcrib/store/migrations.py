@@ -44,6 +44,18 @@ _AUDIT_APPROVALS_AND_JOURNAL = (
         bytes INTEGER NOT NULL
     )""",
     "CREATE INDEX steps_by_change ON steps (change, bytes)",
+    # After an undo, "the owner approved and ran this" may no longer be true.
+    """CREATE TRIGGER forget_results AFTER UPDATE OF undone ON changes BEGIN
+        DELETE FROM approvals WHERE state = 'done';
+    END""",
+    """CREATE TABLE records (
+        kind TEXT NOT NULL,
+        roots TEXT NOT NULL,
+        name TEXT NOT NULL,
+        at REAL NOT NULL,
+        value TEXT NOT NULL,
+        PRIMARY KEY (kind, roots, name)
+    )""",
 )
 
 MIGRATIONS = (_AUDIT_APPROVALS_AND_JOURNAL,)

@@ -20,10 +20,17 @@ def glob_matcher(pattern: str) -> Callable[[str], bool]:
     compiled = [[_segment(part) for part in each.split("/")] for each in alternatives]
     literal_depth = 0 if has_wildcard else pattern.count("/") + 1
 
+    # Most paths fail on their last name, so that is tried first, in one step.
+    last_names = "|".join(fnmatch.translate(each.rpartition("/")[2]) for each in alternatives)
+    fits_last_name = re.compile(last_names).match
+
     def matches(path: str) -> bool:
-        names = path.lower().split("/")
-        if literal_depth and pattern in "/".join(names[-literal_depth:]):
+        path = path.lower()
+        if literal_depth and pattern in "/".join(path.split("/")[-literal_depth:]):
             return True
+        if not fits_last_name(path, path.rfind("/") + 1):
+            return False
+        names = path.split("/")
         return any(_matches_end(segments, names) for segments in compiled)
 
     return matches

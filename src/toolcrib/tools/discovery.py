@@ -3,9 +3,10 @@
 import json
 from typing import Any
 
+from toolcrib.core.batch import selection_parameters
 from toolcrib.core.context import Context
 from toolcrib.core.results import Forward, Result
-from toolcrib.core.tool import Effect, tool
+from toolcrib.core.tool import Effect, Parameter, tool
 
 TOOLS_SHOWN = 5
 
@@ -32,12 +33,17 @@ def tool_help(context: Context, name: str) -> Result:
     """
     subject = context.catalogue.get(name)
     lines = [f"{subject.usage}: {subject.summary} {subject.details}".strip()]
-    for parameter in subject.parameters.values():
-        kind = parameter.type.description + ("" if parameter.required else ", optional")
-        lines.append(f"- {parameter.name} ({kind}): {parameter.description}")
+    lines += map(_explained, subject.parameters.values())
     for request, arguments in subject.examples.items():
         lines.append(f'Example, for "{request}": {json.dumps(arguments)}')
+    if selection := selection_parameters(subject):
+        lines += ["For many files at once, in place of path:", *map(_explained, selection.values())]
     return Result("\n".join(lines), {"name": subject.name, "schema": subject.schema})
+
+
+def _explained(parameter: Parameter) -> str:
+    kind = parameter.type.description + ("" if parameter.required else ", optional")
+    return f"- {parameter.name} ({kind}): {parameter.description}"
 
 
 @tool(Effect.FORWARDS, keywords="invoke")

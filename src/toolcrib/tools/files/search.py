@@ -1,8 +1,11 @@
 """Finding text inside files."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from typing import Annotated
+
+from msgspec import Meta
 
 from toolcrib.core.context import Context
 from toolcrib.core.results import Result
@@ -10,6 +13,7 @@ from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
 from toolcrib.formats.documents import BLOCK_BYTES, file_text
 from toolcrib.guard.reading import Entry
+from toolcrib.text.patterns import compile_pattern, required_text
 from toolcrib.text.ranking import keywords, rank, stem
 from toolcrib.text.wording import counted
 from toolcrib.tools.files.sweep import Sweep
@@ -48,6 +52,8 @@ def file_search(
     *,
     case_sensitive: bool = False,
     ignored: bool = False,
+    limit: Annotated[int, Meta(ge=1, le=MAX_MATCHES)] = MAX_MATCHES,
+    selected: Sequence[str] = (),
 ) -> Result:
     """Search inside files for text.
 
@@ -60,23 +66,28 @@ def file_search(
         regex: Take `text` as a regular expression.
         case_sensitive: Tell capitals from small letters.
         ignored: Include what git ignores.
+        limit: Stop at this many lines.
     """
+    from toolcrib.guard.sieve import Sieve
+
     if not text:
         raise ToolError("text is empty. Give the words to look for.")
-    sweep = Sweep(context, path, MAX_MATCHES)
+    sweep = Sweep(context, path, limit, selected)
 
-    def search(locate: Locate) -> list[Match]:
+    def search(needles: list[str], locate: Locate) -> list[Match]:
+        walk = partial(Sieve(needles).candidates, context.files, deadline=sweep.deadline)
         look = partial(_search_file, context, sweep, locate)
-        return sorted(sweep.collect(look, ignored=ignored, widen=False))
+        return sorted(sweep.collect(walk, look, ignored=ignored, widen=False)) if needles else []
 
     if regex:
-        matches = search(_by_regex(text, case_sensitive, sweep))
+        matches = search([required_text(text)], _by_regex(text, case_sensitive, sweep))
     else:
-        matches = search(_by_text([text], case_sensitive))
+        matches = search([text], _by_text([text], case_sensitive))
     heading = counted(len(matches), "matching line") + ":"
     exact = bool(matches)
     if not matches and not regex and len(text.split()) > 1:
-        loose = search(_by_text([stem(word) for word in keywords(text)], case_sensitive=False))
+        stems = [stem(word) for word in keywords(text)]
+        loose = search(stems, _by_text(stems, case_sensitive=False))
         lines = (f"{match.path} {match.text}" for match in loose)
         matches = [loose[position] for position in rank(text, lines, _CLOSEST_SHOWN)]
         heading = "No line has that exact text. The closest:"
@@ -107,13 +118,7 @@ def _by_text(needles: list[str], case_sensitive: bool) -> Locate:
 
 
 def _by_regex(expression: str, case_sensitive: bool, sweep: Sweep) -> Locate:
-    import regex
-
-    try:
-        flags = regex.MULTILINE | (0 if case_sensitive else regex.IGNORECASE)
-        pattern = regex.compile(expression, flags)
-    except (regex.error, RecursionError) as error:
-        raise ToolError(f"text is not a valid regular expression: {error}.") from None
+    pattern = compile_pattern(expression, "text", case_sensitive=case_sensitive)
     return lambda lines: (
         match.start() for match in pattern.finditer(lines, timeout=sweep.seconds_left)
     )

@@ -1,0 +1,80 @@
+"""Regular expressions from outside, which may be broken or may never finish."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from toolcrib.errors import ToolError
+
+if TYPE_CHECKING:
+    import regex
+
+SECONDS_TO_MATCH = 5
+
+_PIECE = re.compile(
+    r"(?P<plain>[\w =:,<>/'\"@#%&~;!-])(?![?*{])"
+    r"|\\(?P<escaped>\W)(?![?*{])"
+    r"|\\[\WdDwWsSbBAZ]|\[\^?(?:[^][\\]|\\.)+\]|\{[\d,]+\}|[^][\\{|]"
+)
+
+
+def compile_pattern(expression: str, argument: str, *, case_sensitive: bool) -> regex.Pattern[str]:
+    import regex
+
+    flags = regex.MULTILINE | (0 if case_sensitive else regex.IGNORECASE)
+    try:
+        return regex.compile(expression, flags)
+    except (regex.error, RecursionError) as error:
+        raise ToolError(f"{argument} is not a valid regular expression: {error}.") from None
+
+
+@contextmanager
+def slow_pattern_refused() -> Iterator[None]:
+    try:
+        yield
+    except TimeoutError:
+        raise ToolError(
+            f"The regular expression took over {SECONDS_TO_MATCH} s. Make it simpler."
+        ) from None
+
+
+def expand(match: regex.Match[str], template: str) -> str:
+    r"""`template` with `\1`, `$1`, `\g<name>` and `$<name>` filled in. `$$` is a dollar sign."""
+
+    def fill(found: re.Match[str]) -> str:
+        if found[0] in _ESCAPES:
+            return _ESCAPES[found[0]]
+        group = "0" if found[0] == "$&" else found[found.lastindex or 0]
+        try:
+            return match[int(group) if group.isdecimal() else group] or ""
+        except IndexError:
+            raise ToolError(
+                f"new refers to {found[0]}, but the pattern has no such group. "
+                "Write $$ for a dollar sign and \\\\ for a backslash."
+            ) from None
+
+    return _REFERENCE.sub(fill, template)
+
+
+_ESCAPES = {"$$": "$", "\\\\": "\\", "\\n": "\n", "\\t": "\t"}
+_REFERENCE = re.compile(r"\$[$&]|\\[\\nt]|[$\\](\d\d?)|(?:\$|\\g)<(\w+)>")
+
+
+def required_text(expression: str) -> str:
+    """Text that every match holds. Empty where the expression is not simple enough to tell."""
+    if "(?" in expression or "(*" in expression:
+        return ""
+    runs, depth, at = [""], 0, 0
+    while at < len(expression):
+        if (piece := _PIECE.match(expression, at)) is None:
+            return ""
+        at = piece.end()
+        depth += {"(": 1, ")": -1}.get(piece[0], 0)
+        if piece.lastgroup and not depth:
+            runs[-1] += piece[piece.lastgroup]
+        else:
+            runs.append("")
+    return max(runs, key=len)
