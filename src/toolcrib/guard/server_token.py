@@ -1,5 +1,6 @@
 """The key that the server's clients present."""
 
+import re
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +10,10 @@ from toolcrib.settings import Settings
 from toolcrib.store.disk import replacing
 
 SHORTEST_TOKEN = 16
+_PLACEHOLDER = re.compile(
+    r"(change|replace)[-_ ]?(this|me)|^your[-_ ].*(token|key)|placeholder|^(password)+\d*$",
+    re.IGNORECASE,
+)
 
 
 def saved_token(settings: Settings) -> str:
@@ -21,10 +26,10 @@ def saved_token(settings: Settings) -> str:
 def server_token(settings: Settings) -> str:
     """The token in force, made now if there is none."""
     token = settings.token or saved_token(settings) or _generate(settings)
-    if len(token) < SHORTEST_TOKEN:
+    if len(token) < SHORTEST_TOKEN or len(set(token)) < 6 or _PLACEHOLDER.search(token):
         raise SetupError(
-            f"The token is shorter than {SHORTEST_TOKEN} characters, so it could be guessed. "
-            "Set a longer one, or unset it to have one made."
+            "The token is a placeholder or too weak, so it could be guessed. Set a random one of "
+            f"{SHORTEST_TOKEN} characters or more, or unset it to have one made."
         )
     return token
 

@@ -4,7 +4,7 @@ from toolcrib.core.context import Context
 from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
-from toolcrib.formats.documents import file_text
+from toolcrib.formats.documents import file_kind, text_as
 from toolcrib.formats.pages import page_text
 from toolcrib.text.tokens import count_tokens, shorten, split_to_fit
 from toolcrib.text.urls import find_urls
@@ -62,7 +62,8 @@ def _source_text(context: Context, source: str) -> str:
     if find_urls(source):
         blocks = iter(page_text(context, source)[:1])
     else:
-        blocks = file_text(context.files, context.files.locate(source))
+        file = context.files.locate(source)
+        blocks = text_as(context.files, file, file_kind(context.files, file), None)
     text = ""
     for block in blocks:
         text += block

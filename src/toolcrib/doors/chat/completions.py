@@ -17,6 +17,7 @@ from toolcrib.doors.chat.histories import HiddenSteps, chat_session, is_housekee
 from toolcrib.doors.chat.parsing import BadRequest, ChatBody, as_request, parse_body
 from toolcrib.doors.chat.replies import streamed_reply, whole_reply
 from toolcrib.doors.chat.retries import MAX_RUNNING, Attempts
+from toolcrib.doors.server.callers import caller_of
 from toolcrib.doors.server.responses import error_response, json_response
 from toolcrib.models.keeper import ModelKeeper
 from toolcrib.text.display import one_line
@@ -62,10 +63,11 @@ class ChatDoor:
         else:
             exchange = Exchange(self._runtime.redactor)
             self._attempts.add(raw, http.headers, exchange)
-            exchange.start(partial(self._work, body, http.headers.get("x-openwebui-task", "")))
+            task_header = http.headers.get("x-openwebui-task", "")
+            exchange.start(partial(self._work, caller_of(http).runtime, body, task_header))
         return await _follow(exchange, body, http)
 
-    def _work(self, body: ChatBody, task_header: str, exchange: Exchange) -> None:
+    def _work(self, runtime: Runtime, body: ChatBody, task_header: str, exchange: Exchange) -> None:
         request = as_request(body)
         request = replace(request, messages=list(self._hidden_steps.restored(request.messages)))
         logger.info(
@@ -74,7 +76,7 @@ class ChatDoor:
         if is_housekeeping(request.question, task_header):
             request = replace(request, tool_choice="none")
         with self._models.lease() as model:
-            turn = Turn(chat_session(self._runtime, request.messages), model, exchange)
+            turn = Turn(chat_session(runtime, request.messages), model, exchange)
             exchange.turn = turn
             if not run_triggers(turn, request):
                 answer(turn, request)

@@ -45,8 +45,12 @@ def model_options(command: Command) -> Command:
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 
 
+def given_flags() -> dict[str, Any]:
+    return dict(click.get_current_context().meta.get(_FLAGS, {}))
+
+
 def current_settings() -> Settings:
-    return load_settings(**click.get_current_context().meta.get(_FLAGS, {}))
+    return load_settings(**given_flags())
 
 
 def open_runtime() -> Runtime:

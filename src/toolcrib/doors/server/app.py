@@ -1,20 +1,27 @@
 """Puts the HTTP doors together behind one gate."""
 
+import asyncio
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
 
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp
 
 from toolcrib.core.runtime import Runtime
 from toolcrib.doors.chat.about import about_routes
 from toolcrib.doors.chat.completions import ChatDoor
 from toolcrib.doors.mcp import mcp_server
-from toolcrib.doors.server.callers import TokenSession
+from toolcrib.doors.oauth.routes import oauth_routes
+from toolcrib.doors.rest.routes import rest_routes
+from toolcrib.doors.server.address import Address
+from toolcrib.doors.server.callers import Callers, caller_of
 from toolcrib.doors.server.gate import Gate
 from toolcrib.doors.server.request_log import RequestLog
 from toolcrib.doors.server.responses import error_response
@@ -22,15 +29,15 @@ from toolcrib.doors.server.running import Service
 from toolcrib.guard.server_token import server_token
 
 MAX_BODY_BYTES = 32_000_000
+MAX_CALLS_AT_ONCE = 64
 
 
-def build_app(runtime: Runtime) -> Service:
-    token = server_token(runtime.settings)
-    runtime.redactor.add(token)
-    mcp_session = TokenSession(runtime, "mcp")
+def build_app(runtime: Runtime, address: Address) -> Service:
+    callers = Callers(runtime, server_token(runtime.settings))
+    sign_in_routes = oauth_routes(runtime.database, address.url)
     # Plain JSON replies and no sessions: these pass through any tunnel. The gate checks Host.
     mcp = StreamableHTTPSessionManager(
-        mcp_server(lambda _request: mcp_session.current()),
+        mcp_server(lambda request: caller_of(request).session("mcp")),
         json_response=True,
         stateless=True,
         max_request_body_size=MAX_BODY_BYTES,
@@ -39,23 +46,29 @@ def build_app(runtime: Runtime) -> Service:
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
-        with closing(chat):
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MAX_CALLS_AT_ONCE))
+        with closing(callers), closing(chat):
             async with mcp.run():
                 yield
 
     app = Starlette(
         routes=[
+            *rest_routes(address),
             Route("/mcp", StreamableHTTPASGIApp(mcp), methods=["POST"]),
             Route("/v1/chat/completions", chat.respond, methods=["POST"]),
             Route("/", chat.respond, methods=["POST"]),
             *about_routes(),
+            *sign_in_routes,
         ],
         exception_handlers={HTTPException: _http_error},
         lifespan=lifespan,
         max_body_size=MAX_BODY_BYTES,
     )
-    gate = Gate(app, token, runtime.settings.host)
-    return Service(RequestLog(gate, runtime.redactor), chat.stop_all)
+    open_paths = {"/health", *(route.path for route in sign_in_routes)}
+    gated: ASGIApp = Gate(app, callers, address, open_paths)
+    if origins := address.other_origins:
+        gated = CORSMiddleware(gated, origins, allow_methods=["*"], allow_headers=["*"])
+    return Service(RequestLog(gated, runtime.redactor), chat.stop_all)
 
 
 def _http_error(_request: Request, error: Exception) -> Response:

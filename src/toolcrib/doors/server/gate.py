@@ -1,28 +1,33 @@
-"""Lets a request in only with a known Host, no foreign Origin, and the token.
+"""Lets a request in only with a known Host, no foreign Origin, and a token.
 
 A tunnel connects from loopback, so the peer's address proves nothing and is never looked at.
 """
 
-import hmac
-from ipaddress import ip_address
-from urllib.parse import urlsplit
+import time
+from collections import deque
+from collections.abc import Collection
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from toolcrib.doors.server.address import Address
+from toolcrib.doors.server.callers import SCOPE_KEY, Callers
 from toolcrib.doors.server.responses import error_response
+from toolcrib.errors import ToolcribError
 
-_OPEN_PATHS = ("/health",)
-# Docker's name for this machine, by which Open WebUI in a container reaches it.
-_LOCAL_NAMES = ("localhost", "host.docker.internal")
+FAILURES_A_MINUTE = 30
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, token: str, bound_host: str) -> None:
+    def __init__(
+        self, app: ASGIApp, callers: Callers, address: Address, open_paths: Collection[str]
+    ) -> None:
         self._app = app
-        self._token = token.encode()
-        self._names = (*_LOCAL_NAMES, bound_host.lower())
+        self._callers = callers
+        self._address = address
+        self._open_paths = open_paths
+        self._failures: deque[float] = deque(maxlen=FAILURES_A_MINUTE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         refusal = self._refusal(scope) if scope["type"] == "http" else None
@@ -30,24 +35,37 @@ class Gate:
 
     def _refusal(self, scope: Scope) -> Response | None:
         headers = Headers(scope=scope)
-        host = headers.get("host", "")
-        if not self._is_ours(host):
-            return error_response(421, f"This server does not answer to the name {host[:100]!r}.")
-        if headers.get("origin", f"http://{host}").partition("://")[2] != host:
-            return error_response(403, "Web pages from other sites may not use this server.")
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        is_known = scheme.lower() == "bearer" and hmac.compare_digest(
-            token.strip().encode("latin-1"), self._token
-        )
-        if is_known or scope["path"] in _OPEN_PATHS:
+        host, origin = headers.get("host", ""), headers.get("origin")
+        if not self._address.answers_to(host):
+            return error_response(
+                421,
+                f"This server does not answer to the name {host[:100]!r}. "
+                "Behind a tunnel or proxy, start it with --public-url.",
+            )
+        if origin is not None and not self._address.accepts_origin(origin, host):
+            return error_response(403, "That web page may not use this server: see --allow-origin.")
+        if scope["path"] in self._open_paths:
             return None
-        message = "The API key is missing or wrong. `toolcrib token show` prints it."
-        return error_response(401, message, "invalid_api_key", {"WWW-Authenticate": "Bearer"})
-
-    def _is_ours(self, host: str) -> bool:
-        """A hostile page can point its own name at this machine, but not an IP address."""
+        scheme, _, secret = headers.get("authorization", "").partition(" ")
         try:
-            name = urlsplit(f"//{host}").hostname or ""
-            return name in self._names or bool(ip_address(name))
-        except ValueError:
-            return False
+            caller = self._callers.identify(secret.strip()) if scheme.lower() == "bearer" else None
+        except ToolcribError as error:
+            return error_response(403, str(error))
+        scope[SCOPE_KEY] = caller
+        return None if caller else self._unauthorized(is_guess=bool(secret))
+
+    def _unauthorized(self, is_guess: bool) -> Response:
+        # Only wrong tokens are counted and limited, so a stranger can't lock the owner out.
+        if is_guess:
+            is_full = len(self._failures) == FAILURES_A_MINUTE
+            if is_full and self._failures[0] > time.monotonic() - 60:
+                message = "Too many wrong API keys. Try again in a minute."
+                return error_response(429, message, headers={"Retry-After": "60"})
+            self._failures.append(time.monotonic())
+        metadata = f"{self._address.url}/.well-known/oauth-protected-resource/mcp"
+        return error_response(
+            401,
+            "The API key is missing, wrong or expired. `toolcrib token show` prints it.",
+            "invalid_api_key",
+            {"WWW-Authenticate": f'Bearer resource_metadata="{metadata}"'},
+        )

@@ -1,0 +1,1 @@
+"""Every tool over plain HTTP."""
