@@ -54,11 +54,16 @@ def main() -> None:
             McpProcess([*TOOLCRIB, "mcp", "--root", str(root)], env=no_programs) as ours_alone,
             McpProcess(reference_filesystem(root)) as reference,
         ):
-            find = median_milliseconds(partial(ours.call, "file_find", pattern=GLOB), RUNS)
+            find = partial(median_milliseconds, partial(ours.call, "file_find", pattern=GLOB), RUNS)
             search = partial(reference.call, "search_files", path=str(root), pattern=f"**/{GLOB}")
             peer = median_milliseconds(search, 3)
             print_row("Name search", "toolcrib, ms", "Reference server, ms", "Times faster")
-            print_row(GLOB, find, peer, peer / find)
+            plain = find()
+            print_row(GLOB, plain, peer, peer / plain)
+            (root / ".gitignore").write_text("*.tmp\n")
+            by_rules = find()
+            (root / ".gitignore").unlink()
+            print_row("The same, under a .gitignore", by_rules, peer, peer / by_rules)
             print_row("Content search", "toolcrib, ms", "Without rg, ms", "ripgrep, ms", "Ratio")
             for text, regex in SEARCHES:
                 calls = [

@@ -16,7 +16,7 @@ from toolcrib.guard.credentials import is_credential_path, mask_private_keys, ma
 from toolcrib.guard.permit import Permit
 from toolcrib.guard.policy import Kind, Need
 from toolcrib.guard.secrets import Redactor
-from toolcrib.guard.walking import walk
+from toolcrib.guard.walking import walk_names
 from toolcrib.guard.workspace import Workspace, names_in
 from toolcrib.store.spills import Spills
 from toolcrib.text.wording import did_you_mean, listed
@@ -97,11 +97,11 @@ class Reader:
     ) -> Iterator[str]:
         """Raises TimeoutError at `deadline`, a time on the monotonic clock."""
         holds_state = self.workspace.holds_state(folder.path)
-        for path in walk(folder.path, ignored=ignored, depth=depth):
+        for path in walk_names(folder.path, ignored=ignored, depth=depth):
             if time.monotonic() > deadline:
                 raise TimeoutError
-            if not (holds_state and self.workspace.is_state(path)):
-                yield str(path)
+            if not (holds_state and self.workspace.is_state(Path(path))):
+                yield path
 
     def files_in(
         self, folder: Entry, *, recursive: bool = True, hidden: bool = False, ignored: bool = False

@@ -18,10 +18,13 @@ from typing import IO
 
 from toolcrib.guard.reading import Entry, Reader
 from toolcrib.guard.walking import left_out
+from toolcrib.text.decoding import NotText, encoding_of
 
 _HEAD_BYTES = 4096
 _BLOCK_BYTES = 1 << 18
 _LONGEST_KEY = 200
+_TELLING_KEY_BYTES = 5
+_LOWER_CASE = bytes(range(256)).lower()
 # Longer than any run of zero bytes in UTF-32 text.
 _SURELY_BINARY = bytes(8)
 # The text of these is not in their bytes as it stands.
@@ -76,18 +79,25 @@ class Sieve:
         if _SURELY_BINARY in head:
             return False
         tail, fresh = b"", head + os.read(descriptor, _BLOCK_BYTES)
+        if len(fresh) > _BLOCK_BYTES and b"\0" in fresh and not _is_text(fresh):
+            return False
         while fresh:
             if time.monotonic() > deadline:
                 raise TimeoutError
             block = tail + fresh
             is_plain = block.isascii() and b"\0" not in block
             # Without its zero bytes, the ASCII in UTF-16 and UTF-32 reads as ASCII.
-            lowered = (block if is_plain else block.replace(b"\0", b"")).lower()
+            lowered = block.lower() if is_plain else block.translate(_LOWER_CASE, b"\0")
             for key in self._in_ascii if is_plain else self._in_others:
                 if key in lowered:
                     return True
             tail, fresh = block[-4 * _LONGEST_KEY :], os.read(descriptor, _BLOCK_BYTES)
         return False
+
+    def _patterns(self) -> Iterator[str]:
+        for key, certain in zip(self._keys, self._in_others, strict=True):
+            # ripgrep finds a plain string much sooner.
+            yield _byte_pattern(certain.decode() if len(certain) >= _TELLING_KEY_BYTES else key)
 
     @contextmanager
     def _ripgrep(
@@ -103,7 +113,7 @@ class Sieve:
         command = [program, "--no-config", "--files-without-match", "--null", "--encoding=none"]
         command += ["--no-unicode", "--ignore-case", "--hidden", "--no-require-git", "--no-mmap"]
         command += [f"--glob=!{name}" for name in left_out(ignored)] + ["--no-ignore"] * ignored
-        command += [f"--regexp={_byte_pattern(key)}" for key in self._keys]
+        command += [f"--regexp={pattern}" for pattern in self._patterns()]
         quiet = subprocess.DEVNULL
         with tempfile.TemporaryFile() as output:
             try:
@@ -121,6 +131,14 @@ class Sieve:
                     yield _paths_printed(process, output, deadline)
                 finally:
                     process.kill()
+
+
+def _is_text(start: bytes) -> bool:
+    try:
+        encoding_of(start)
+    except NotText:
+        return False
+    return True
 
 
 def _paths_printed(
