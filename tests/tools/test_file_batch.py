@@ -72,3 +72,8 @@ def test_selection_shows_in_help_but_not_in_schemas(crib):
     assert "folder_list" in crib.ok("tool_help", name="file_search")
     assert "selected" not in crib.ok("tool_help", name="file_search")
     assert "folder_list" not in str(crib.runtime.catalogue.get("file_search").schema)
+
+
+def test_a_file_named_like_the_home_folder_is_still_that_file(crib, root):
+    make_tree(root, {"~": "tilde"})
+    assert "tilde" in crib.ok("file_read", file_pattern="^~$")

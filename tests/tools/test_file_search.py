@@ -108,3 +108,8 @@ def test_the_text_that_a_regex_requires_is_in_each_match(pieces):
         for letters in product("ab.", repeat=4):
             match = regex.search(expression, "".join(letters))
             assert not match or required_text(expression) in match[0]
+
+
+def test_search_finds_accents_however_they_are_saved(crib, root):
+    make_tree(root, {"joined.txt": "the caf\u00e9 bill", "split.txt": "the cafe\u0301 bill"})
+    assert crib.ok("file_search", text="caf\u00e9").startswith("2 matching lines")

@@ -1,7 +1,8 @@
 """Runs a tool's function: on one path, or on every file that the selection arguments pick."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import islice
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -54,7 +55,8 @@ def select(
         found = context.files.files_in(
             folder, recursive=folder_recursive, hidden=include_hidden, ignored=include_ignored
         )
-        names |= dict.fromkeys(sorted(_at_most(file_limit + 1, filter(matches, found))))
+        picked = islice(filter(matches, found), file_limit + 1)
+        names |= dict.fromkeys(sorted(map(_name_of, picked)))
     if len(names) > file_limit:
         raise ToolError(
             f"More than {counted(file_limit, 'file')} are selected, so nothing was done. "
@@ -68,8 +70,9 @@ def select(
     return list(names)
 
 
-def _at_most(limit: int, files: Iterator[Entry]) -> Iterator[str]:
-    return (file.name for _, file in zip(range(limit), files, strict=False))
+def _name_of(file: Entry) -> str:
+    """A name that can't be taken for the home folder or a `file:` address."""
+    return f"./{file.name}" if file.name.startswith(("~", "file:")) else file.name
 
 
 def _name_test(expression: str, flags: str) -> Callable[[Entry], bool]:

@@ -63,7 +63,9 @@ def file_dedupe(
     min_bytes: int = 1,
     selected: Sequence[str] = (),
 ) -> Result:
-    """Keep one of each set of duplicates, and trash the spares.
+    """Resolve duplicates, so that one of each is left.
+
+    The spares go to the trash.
 
     Args:
         path: The folder to look in. By default, every root.

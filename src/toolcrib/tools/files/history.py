@@ -49,7 +49,7 @@ def file_history(
 
 @tool(Effect.CHANGES, keywords="revert rollback redo", examples=[("Undo that", {})])
 def file_undo(context: Context, *, change: Annotated[int, Meta(ge=0)] = 0) -> Result:
-    """Undo what was last done to files.
+    """Undo what was just done to files.
 
     Refused if a file has changed since. Undoing an undo, by its number, redoes the change.
 

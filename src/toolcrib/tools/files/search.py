@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Annotated
+from unicodedata import normalize
 
 from msgspec import Meta
 
@@ -82,7 +83,9 @@ def file_search(
     if regex:
         matches = search([required_text(text)], _by_regex(text, case_sensitive, sweep))
     else:
-        matches = search([text], _by_text([text], case_sensitive))
+        # An accent may be saved as part of its letter, or after it.
+        spellings = list({text, normalize("NFC", text), normalize("NFD", text)})
+        matches = search(spellings, _by_text(spellings, case_sensitive))
     heading = counted(len(matches), "matching line") + ":"
     exact = bool(matches)
     if not matches and not regex and len(text.split()) > 1:
