@@ -111,6 +111,13 @@ class Journal:
         sql = "SELECT step FROM steps WHERE change = ? ORDER BY id"
         return [_step(row) for row in self._database.run(sql, (change.id,))]
 
+    def position(self) -> int:
+        return int(self._database.value("SELECT max(id) FROM steps") or 0)
+
+    def steps_since(self, position: int) -> list[Step]:
+        sql = "SELECT step FROM steps WHERE id > ? ORDER BY id"
+        return [_step(row) for row in self._database.run(sql, (position,))]
+
     def _prune(self, newest: int) -> None:
         """Keep within the stated bounds. The newest change always stays."""
         too_old = time.time() - self._settings.journal_days * 86_400
@@ -143,6 +150,15 @@ class Recording:
     def run(self, steps: Sequence[Step]) -> None:
         for step in steps:
             self._run(step)
+
+    def note(self, steps: Sequence[Step]) -> None:
+        """Record what has happened already, as a command's changes have."""
+        with self._database.transaction():
+            for step in steps:
+                self._database.run(
+                    "INSERT INTO steps (change, step, bytes) VALUES (?, ?, ?)",
+                    (self.change, json.dumps(msgspec.to_builtins(step)), self._held(step)),
+                )
 
     def _run(self, step: Step) -> None:
         with self._database.transaction():

@@ -25,12 +25,14 @@ class Permit:
     grants: Grants
     approved: Collection[str]
     """Fingerprints of the needs that the owner approved for this call."""
+    waived: Collection[Kind] = ()
+    """What the owner's rules let this tool do without asking."""
 
     def allows(self, kind: Kind, scope: str) -> bool:
         """Whether the mode or a standing grant allows this without asking."""
         verdict = verdict_on(kind, self.mode)
         if verdict is Verdict.ASK:
-            return self.grants.cover(kind, scope)
+            return kind in self.waived or self.grants.cover(kind, scope)
         return verdict is Verdict.ALLOW
 
     def has(self, need: Need) -> bool:

@@ -15,6 +15,12 @@ _NAMES = frozenset((_FOLDERS + _FILES).split())
 _INSTALLATION = (Path(__file__).resolve().parents[1], Path(sys.prefix).resolve())
 
 
+def installation_in(root: Path) -> list[Path]:
+    """The folders of toolcrib itself that lie inside `root`."""
+    inside = [folder for folder in _INSTALLATION if root in folder.parents]
+    return [folder for folder in inside if not any(other in folder.parents for other in inside)]
+
+
 def runs_later(path: Path, root: Path) -> bool:
     for folder in _INSTALLATION:
         # A system-wide Python's prefix, such as /usr, may hold whole workspaces.

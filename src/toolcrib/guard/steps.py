@@ -173,6 +173,8 @@ def _tree_digest(top: Path) -> str:
 
 class MakeFolder(_Step, frozen=True):
     def run(self, blobs: Blobs) -> None:
+        if os.path.lexists(self.path) and not os.path.isdir(self.path):
+            raise Conflict(self.path)
         Path(self.path).mkdir(parents=True, exist_ok=True)
 
     def reverse(self, blobs: Blobs) -> "Step":
@@ -238,6 +240,20 @@ class SetTimes(_Step, frozen=True):
         return SetTimes(self.path, self.after, self.before)
 
 
+class SetMode(_Step, frozen=True):
+    before: int
+    after: int
+
+    def run(self, blobs: Blobs) -> None:
+        if os.path.islink(self.path):
+            raise Conflict(self.path)
+        with suppress(FileNotFoundError):
+            os.chmod(self.path, self.after)
+
+    def reverse(self, blobs: Blobs) -> "Step":
+        return SetMode(self.path, self.after, self.before)
+
+
 Step = (
     Replace
     | Append
@@ -250,4 +266,5 @@ Step = (
     | Link
     | Unlink
     | SetTimes
+    | SetMode
 )

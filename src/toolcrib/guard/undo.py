@@ -25,17 +25,22 @@ def undo(journal: Journal, change_id: int | None = None, *, force: bool = False)
     With `force`, a file that has changed since is first renamed, and so kept.
     """
     with journal.locked():
-        change = _choose(journal, change_id)
-        verb = "redo" if change.is_undo else "undo"
-        summary = f"{verb} of: {change.summary.split('of: ', change.is_undo)[-1]}"
-        set_aside: list[Path] = []
-        try:
-            with journal.recording(summary, undoes=change) as recording:
-                for step in reversed(journal.steps_of(change)):
-                    set_aside += _reverse(step, recording, journal.blobs, force)
-        except Conflict as conflict:
-            raise ToolError(_conflict_message(conflict.path, change, force)) from None
-        return Undone(change, recording.change, set_aside)
+        return take_back(journal, change_id, force=force)
+
+
+def take_back(journal: Journal, change_id: int | None, *, force: bool) -> Undone:
+    """`undo`, for a caller that holds the journal's lock."""
+    change = _choose(journal, change_id)
+    verb = "redo" if change.is_undo else "undo"
+    summary = f"{verb} of: {change.summary.split('of: ', change.is_undo)[-1]}"
+    set_aside: list[Path] = []
+    try:
+        with journal.recording(summary, undoes=change) as recording:
+            for step in reversed(journal.steps_of(change)):
+                set_aside += _reverse(step, recording, journal.blobs, force)
+    except Conflict as conflict:
+        raise ToolError(_conflict_message(conflict.path, change, force)) from None
+    return Undone(change, recording.change, set_aside)
 
 
 def _choose(journal: Journal, change_id: int | None) -> Change:

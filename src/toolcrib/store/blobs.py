@@ -1,6 +1,7 @@
 """Content that the journal keeps: file versions by hash, and deleted things by slot name."""
 
 import hashlib
+import os
 import secrets
 import shutil
 from collections.abc import Collection
@@ -35,6 +36,14 @@ class Blobs:
             with disk.replacing(self.path(name), 0o600) as stream, source.open("rb") as content:
                 shutil.copyfileobj(content, stream)
         return name
+
+    def adopt(self, source: Path) -> None:
+        """Keep a file that is already named by its hash, and that nothing will alter."""
+        if not self.path(source.name).exists():
+            try:
+                os.link(source, self.path(source.name))
+            except OSError:
+                self.keep_file(source)
 
     def new_slot(self) -> str:
         return f"trash-{secrets.token_hex(8)}"

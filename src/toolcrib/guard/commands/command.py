@@ -10,8 +10,15 @@ from typing import Literal
 
 from toolcrib.text.wording import listed
 
-Access = Literal["sandbox", "network", "machine"]
-"""The sandbox; the sandbox with the network; or the real machine, with the user's keys."""
+Access = Literal["auto", "sandbox", "network", "machine"]
+"""The sandbox; the sandbox with the network; or the real machine, with the user's keys.
+
+With auto, that is inferred from the command's words, or from how it fails.
+"""
+
+
+class DryRun(Exception):
+    """Ends a call at its first command. The message is the call's result."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 
 from toolcrib.errors import SetupError
@@ -67,13 +68,15 @@ def overrides(settings: Settings) -> dict[str, str]:
     return paths
 
 
-def find_program(settings: Settings, name: str) -> str | None:
+def find_program(settings: Settings, name: str, folders: Sequence[str], here: Path) -> str | None:
     if override := overrides(settings).get(name):
         if found := shutil.which(override):
             return os.path.abspath(found)
         raise SetupError(f"The setting programs puts {name} at {override}, which can't be run.")
+    if os.path.dirname(name):
+        return shutil.which(str(here / name))
     # The current folder is never searched: a workspace could hold its own "git".
-    for folder in filter(os.path.isabs, os.get_exec_path()):
+    for folder in filter(os.path.isabs, folders):
         if found := shutil.which(os.path.join(folder, name)):
             return found
     return None

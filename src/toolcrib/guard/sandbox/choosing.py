@@ -11,11 +11,17 @@ from pathlib import Path
 from toolcrib.guard.sandbox.confinement import Confinement, Sandbox
 from toolcrib.guard.sandbox.view import readable_folders
 
+_SYSTEM_PROGRAMS = "/usr/bin:/bin:/usr/local/bin:/run/current-system/sw/bin"
+
 
 @cache
-def working_sandbox(wanted: str) -> Sandbox | None:
+def working_sandbox(wanted: str, only_reads: bool = False) -> Sandbox | None:
     """`wanted` is the setting `sandbox`."""
-    candidates = (each for each in _candidates() if wanted in ("auto", each.name))
+    candidates = [each for each in _candidates() if wanted in ("auto", each.name)]
+    if only_reads:
+        # Where nothing is written Landlock can hide files too. It is quicker, and since it leaves
+        # them in place, git does not take a hidden file for a changed one.
+        candidates.sort(key=lambda each: each.name != "landlock")
     return next(filter(_works, candidates), None)
 
 
@@ -29,9 +35,14 @@ def _candidates() -> Iterator[Sandbox]:
         # PATH may hold a folder of the workspace, where a command could leave its own "bwrap".
         if program := shutil.which("bwrap", path=_SYSTEM_PROGRAMS):
             yield Bubblewrap(program)
+        from toolcrib.guard.sandbox import landlock
 
+        if (version := landlock.kernel_version()) >= landlock.OLDEST_VERSION:
+            yield landlock.Landlock(version)
+    elif sys.platform == "darwin":
+        from toolcrib.guard.sandbox.seatbelt import Seatbelt
 
-_SYSTEM_PROGRAMS = "/usr/bin:/bin:/usr/local/bin:/run/current-system/sw/bin"
+        yield Seatbelt()
 
 
 def _works(sandbox: Sandbox) -> bool:

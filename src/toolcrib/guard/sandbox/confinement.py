@@ -1,5 +1,6 @@
 """What a sandbox is asked to enforce, and what every sandbox offers."""
 
+import os
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -42,5 +43,5 @@ class Sandbox(Protocol):
 
 def is_within(path: Path, folders: Sequence[Path]) -> bool:
     """Compares text, since `Path.is_relative_to` is too slow to run on every command."""
-    text = f"{path}/"
-    return any(text.startswith(f"{str(folder).rstrip('/')}/") for folder in folders)
+    text = f"{path}{os.sep}"
+    return any(text.startswith(str(folder).rstrip(os.sep) + os.sep) for folder in folders)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -35,12 +35,12 @@ _SYSTEM_SECRETS = """
 """
 
 
-def readable_folders(roots: Iterable[Path], programs: Iterable[str]) -> list[Path]:
+def readable_folders(roots: Sequence[Path], programs: Iterable[str]) -> list[Path]:
     home = Path.home()
     named = tuple(os.environ.get(name, "") for name in _TOOLCHAIN_VARIABLES.split())
     interpreters = [root / name / "bin/python" for root in roots for name in (".venv", "venv")]
-    programs = (*programs, *filter(_is_python, map(os.path.realpath, interpreters)))
-    found = _toolchains(home, tuple(os.get_exec_path()), named, programs)
+    programs = (*programs, *filter(_is_python, map(os.path.realpath, filter(os.path.exists, interpreters))))
+    found = _toolchains(home, tuple(os.get_exec_path()), named, programs, tuple(roots))
     settings = (home / name for name in _SETTINGS_IN_HOME.split())
     return [*found, *filter(_holds_no_secret, settings)]
 
@@ -60,14 +60,16 @@ def _is_python(path: str) -> bool:
 
 @lru_cache(maxsize=32)
 def _toolchains(
-    home: Path, path: tuple[str, ...], named: tuple[str, ...], programs: tuple[str, ...]
+    home: Path, path: tuple[str, ...], named: tuple[str, ...], programs: tuple[str, ...], roots: tuple[Path, ...]
 ) -> tuple[Path, ...]:
     candidates = [Path(name) for name in (*_SYSTEM.split(), *named, sys.prefix, sys.base_prefix)]
     candidates += [home / name for name in _IN_HOME.split()]
     candidates.append(Path("/etc/resolv.conf").resolve())
     for folder in path:
         candidates += _installation(Path(folder), home)
-    for program in programs:
+    # A command decides where the links in a root lead, so none of them opens anything.
+    candidates = [candidate for candidate in candidates if not is_within(candidate, roots)]
+    for program in (name for name in programs if not is_within(Path(name), roots)):
         for file in (Path(program), Path(program).resolve()):
             candidates += [file, *(_installation(file.parent, home) * (file.parent.name == "bin"))]
     kept: list[Path] = []

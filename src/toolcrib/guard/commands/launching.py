@@ -1,0 +1,69 @@
+"""Starts a planned command, in its sandbox or on the real machine."""
+
+import os
+import shlex
+import subprocess
+from pathlib import Path
+from typing import Any
+
+from toolcrib.errors import ToolError
+from toolcrib.guard.commands.environment import find_program, overrides, variables_for
+from toolcrib.guard.commands.plan import Plan
+from toolcrib.guard.sandbox.confinement import Confinement, Spawned, is_within
+from toolcrib.guard.sandbox.view import readable_folders, system_secrets
+from toolcrib.guard.secrets import Redactor
+from toolcrib.settings import Settings
+
+
+def launch(plan: Plan, settings: Settings, redactor: Redactor, private: Path, **how: Any) -> Spawned:
+    command, roots = plan.command, [Path(root) for root in settings.roots]
+    variables = variables_for(settings, redactor, private if plan.sandbox else None)
+    folders = os.get_exec_path()
+    if plan.sandbox is None:
+        # An earlier command may have left its own "git" in a folder of the workspace.
+        folders.sort(key=lambda name: not os.path.isabs(name) or is_within(Path(name), roots))
+    variables["PATH"] = os.pathsep.join([*_shims(settings, private), *folders])
+    how["env"] = variables | dict(command.environment)
+    if isinstance(command.words, str):
+        if os.name == "nt":
+            return Spawned(subprocess.Popen(command.words, shell=True, **how))
+        shell = "/bin/bash" if os.path.exists("/bin/bash") else "/bin/sh"
+        # Without --norc, bash reads ~/.bashrc whenever it believes that ssh started it.
+        words = [shell, *["--norc"] * (shell == "/bin/bash"), "-c", command.words]
+    elif program := find_program(settings, command.words[0], folders, command.folder):
+        words = [program, *command.words[1:]]
+    else:
+        raise ToolError(
+            f"{command.words[0]} is not installed. The setting programs can say where it is."
+        )
+    if plan.sandbox is None:
+        return Spawned(subprocess.Popen(words, **how))
+    return plan.sandbox.spawn(words, _confinement(plan, settings, private, words[0]), **how)
+
+
+def _confinement(plan: Plan, settings: Settings, private: Path, program: str) -> Confinement:
+    roots = [tree.root for tree in plan.trees]
+    extra = [Path(name).expanduser().resolve() for name in settings.sandbox_readable]
+    programs = (program, *overrides(settings).values())
+    readable = [*readable_folders(roots, programs), *roots, *extra, *plan.command.readable]
+    hidden = [path for path in (settings.home, *system_secrets()) if is_within(path, readable)]
+    return Confinement(
+        private,
+        readable,
+        writable=[*(roots if plan.writes else ()), *plan.command.writable],
+        hidden=[*hidden, *plan.hidden],
+        stand_ins=plan.stand_ins,
+        frozen=plan.frozen,
+        network=plan.access == "network",
+    )
+
+
+def _shims(settings: Settings, private: Path) -> list[str]:
+    """Makes the owner's paths for programs hold inside shell lines too."""
+    if not settings.programs or os.name == "nt":
+        return []
+    (folder := private / ".programs").mkdir()
+    for name, path in overrides(settings).items():
+        (folder / name).write_text(f'#!/bin/sh\nexec {shlex.quote(path)} "$@"\n')
+        (folder / name).chmod(0o700)
+    return [str(folder)]
