@@ -4,6 +4,7 @@ The SQL checks every value as it reads it, so one that the sample did not forese
 instead of being misread. The table then learns from it, and the query runs again.
 """
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -15,6 +16,7 @@ MISFIT = "toolcrib misfit "
 # These mean "no value" among numbers or dates. In a column of text, NA may be Namibia.
 _BLANKS = ("", "-", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "\\N", "#N/A")
 _MISSING = (*_BLANKS, "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+_DAY_NUMBER = re.compile(r"[2-5]\d{4}([.,]\d+)?")
 _RIVALS = {
     "point": "comma",
     "comma": "point",
@@ -31,6 +33,8 @@ class Column:
     samples: list[str] = field(default_factory=list)
     readings: list[Spelling] = field(default_factory=list)
     """None for text, and two where the values can be read both ways."""
+    is_typed: bool = False
+    """It is not text but a struct or a list, and is left as it is."""
 
     @property
     def values(self) -> list[str]:
@@ -51,6 +55,8 @@ class Column:
 
     def sql(self, key: str) -> str:
         """Its typed value. `key` names the column in the error that a misfit raises."""
+        if self.is_typed:
+            return self.cell
         if not self.readings:
             return f"nullif({self.cell}, '')"
         way, stop = self.readings[0], f"error({literal(MISFIT + key + ';')})"
@@ -63,12 +69,18 @@ class Column:
         """What a reader of results must know about how the column was read."""
         if self.is_ambiguous:
             return self._question()
+        if self.readings and self._has_day_numbers():
+            return f"{self.name} may hold spreadsheet day numbers: add them to DATE '1899-12-30'."
         if self.readings:
             errors = sorted({value for value in self.samples if value in _MISSING[1:]})
             notes = [self.readings[0].note, errors and f"has {', '.join(errors)}, read as NULL"]
             told = " and ".join(str(note) for note in notes if note)
             return told and f"{self.name} {told}."
         return self._why_text()
+
+    def _has_day_numbers(self) -> bool:
+        is_named_so = re.search(r"(?i)date|datum|(\b|_)(day|at|on|time)$", self.name)
+        return bool(is_named_so) and all(map(_DAY_NUMBER.fullmatch, self.values))
 
     def _question(self) -> str:
         if self.readings[0].convention in ("point", "comma"):
@@ -99,11 +111,11 @@ def settle(columns: Iterable[Column], hints: Hints, usual_decimal: str) -> None:
     """Choose each column's reading. Where it has two, the file's other columns may tell."""
     columns = list(columns)
     for column in columns:
-        column.readings = _readings(column.values)
+        column.readings = [] if column.is_typed else _readings(column.values)
     certain = {each.readings[0].convention for each in columns if len(each.readings) == 1}
     in_file = {each for each in certain if _RIVALS.get(each) not in certain}
     for column in columns:
-        for preferred in ({hints.dates, hints.decimal}, in_file, {usual_decimal}):
+        for preferred in ({str(hints.dates), str(hints.decimal)}, in_file, {usual_decimal}):
             chosen = [way for way in column.readings if way.convention in preferred]
             if column.is_ambiguous and chosen:
                 column.readings = chosen[:1]

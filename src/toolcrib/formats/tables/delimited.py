@@ -34,6 +34,16 @@ def masked_blocks(files: Reader, file: Entry, encoding: str) -> Iterator[str]:
             yield files.masked(file, block)
 
 
+def lines_of(blocks: Iterable[str]) -> Iterator[str]:
+    rest = ""
+    for block in blocks:
+        *whole, rest = (rest + block.replace("\0", "")).split("\n")
+        yield from (line + "\n" for line in whole)
+        if len(rest) > MAX_ROW_BYTES:
+            raise ToolError(f"a line is longer than {MAX_ROW_BYTES:,} characters")
+    yield rest + "\n"
+
+
 def copied_csv(blocks: Iterator[str], copy: Path, hints: Hints) -> Table:
     start = next(blocks, "")
     separator = separator_of(start[:100_000])
@@ -91,13 +101,7 @@ def _rows(blocks: Iterable[str], separator: str) -> Iterator[list[str]]:
 
     def lines() -> Iterator[str]:
         nonlocal ended
-        rest = ""
-        for block in blocks:
-            *whole, rest = (rest + block.replace("\0", "")).split("\n")
-            yield from (line + "\n" for line in whole)
-            if len(rest) > MAX_ROW_BYTES:
-                raise csv.Error(f"a row is longer than {MAX_ROW_BYTES:,} characters")
-        yield rest + "\n"
+        yield from lines_of(blocks)
         ended = True
 
     reader = csv.reader(lines(), delimiter=separator, skipinitialspace=True)

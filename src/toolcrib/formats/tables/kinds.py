@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-Kind = Literal["delimited", "workbook", "parquet", "json", "yaml"]
-DateOrder = Literal["", "day-first", "month-first"]
-DecimalMark = Literal["", "point", "comma"]
+Kind = Literal["delimited", "workbook", "parquet", "document", "lines"]
+DateOrder = Literal["day-first", "month-first"]
+DecimalMark = Literal["point", "comma"]
 
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys((".csv", ".tsv", ".tab", ".psv"), "delimited"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "json"),
-    **dict.fromkeys((".yaml", ".yml"), "yaml"),
+    **dict.fromkeys((".jsonl", ".ndjson"), "lines"),
+    **dict.fromkeys((".json", ".yaml", ".yml", ".toml"), "document"),
     ".parquet": "parquet",
 }
 
@@ -23,8 +23,8 @@ _KINDS: dict[str, Kind] = {
 class Hints:
     """Settles what a file leaves open. Empty values are worked out from the file."""
 
-    dates: DateOrder = ""
-    decimal: DecimalMark = ""
+    dates: DateOrder | None = None
+    decimal: DecimalMark | None = None
     header_row: int | None = None
     encoding: str = ""
 

@@ -7,12 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from toolcrib.core.context import Context
-from toolcrib.errors import ToolError
-from toolcrib.formats.tables.delimited import copied_csv, csv_in_place, masked_blocks
+from toolcrib.errors import Refused, ToolError
+from toolcrib.formats.structured.syntax import parsed, syntax_of
+from toolcrib.formats.tables.delimited import copied_csv, csv_in_place, lines_of, masked_blocks
 from toolcrib.formats.tables.kinds import Hints, kind_of, literal, table_name
+from toolcrib.formats.tables.records import line_records, record_lists, records_table
 from toolcrib.formats.tables.table import Table, copied_table, tidy
 from toolcrib.formats.tables.workbooks import Workbook
 from toolcrib.guard.reading import Entry
@@ -21,8 +24,19 @@ from toolcrib.guard.reading import Entry
 LARGEST_COPIED_BYTES = 2_000_000
 
 
+def refuse_credentials(context: Context, file: Entry) -> None:
+    """SQL could spell out a value in ways that no mask would recognise."""
+    probe = "name=value"
+    if context.files.masked(file, probe) != probe:
+        raise Refused(
+            f"Refused: {file.name} holds credentials, so it can't be queried. "
+            "file_read shows its names."
+        )
+
+
 class TableFile:
     def __init__(self, context: Context, file: Entry, hints: Hints) -> None:
+        refuse_credentials(context, file)
         self.file = file
         self.name = table_name(file.path.stem)
         self.kind = kind_of(file.path) or "delimited"
@@ -32,7 +46,10 @@ class TableFile:
 
     @cached_property
     def sheets(self) -> list[str]:
+        """A workbook's sheets, or the keys under which a document has lists of records."""
         with self._named_errors():
+            if self.kind == "document":
+                return list(record_lists(self._document))
             return self._workbook.sheets if self.kind == "workbook" else []
 
     def table(self, sheet: str | None = None, *, in_place: bool = True) -> Table:
@@ -43,7 +60,11 @@ class TableFile:
                 return self._sheet(sheet or next(filter(self.has_cells, self.sheets), None))
             if self.kind == "parquet":
                 return self._parquet()
-            if self.kind == "delimited" and in_place and self.size > LARGEST_COPIED_BYTES:
+            if self.kind == "lines":
+                return records_table(line_records(lines_of(self._blocks())), self._new_path())
+            if self.kind == "document":
+                return self._records(sheet)
+            if in_place and self.size > LARGEST_COPIED_BYTES:
                 return csv_in_place(files, self.file, self._hints) or self.table(in_place=False)
             return copied_csv(self._blocks(), self._new_path(), self._hints)
 
@@ -76,6 +97,24 @@ class TableFile:
         )
         return copied_table(rows, self._new_path(), self._hints.header_row, is_sheet=True)
 
+    @cached_property
+    def _document(self) -> Any:
+        syntax_of(self.file)  # Refuses a file that is too large, before it is read.
+        text = "".join(self._blocks())
+        try:
+            return parsed(self.file, text)
+        except ToolError as error:
+            if "Extra data" not in str(error):
+                raise
+            return list(line_records(text.split("\n")))
+
+    def _records(self, key: str | None) -> Table:
+        document, lists = self._document, record_lists(self._document)
+        if key is None and len(lists) == 1:
+            [key] = lists
+        records = lists[key] if key else document if isinstance(document, list) else [document]
+        return records_table(records, self._new_path())
+
     def _parquet(self) -> Table:
         path = self.file.path
         with self._context.files.open(self.file) as stream:
@@ -83,7 +122,7 @@ class TableFile:
                 path = self._new_path()
                 with path.open("wb") as copy:
                     shutil.copyfileobj(stream, copy)
-        return Table(f"read_parquet({literal(path)}, hive_partitioning=false)", all_text=False)
+        return Table(f"read_parquet({literal(path)}, hive_partitioning=false)")
 
     def _blocks(self) -> Iterator[str]:
         return masked_blocks(self._context.files, self.file, self._hints.encoding)

@@ -29,8 +29,7 @@ class Table:
     scan: str
     """SQL that follows FROM."""
     columns: list[Column] = field(default_factory=list)
-    """Those that are stored as text and need a type."""
-    all_text: bool = True
+    """None where the file has types of its own."""
     usual_decimal: str = "point"
     rows: int | None = None
     notes: list[str] = field(default_factory=list)
@@ -44,16 +43,16 @@ class Table:
             f"AS {identifier(each.name)}"
             for number, each in enumerate(self.columns)
         )
-        if not self.all_text:
-            typed = f"* REPLACE ({typed})" if typed else "*"
-        return f"SELECT {typed} FROM {self.scan}"
+        return f"SELECT {typed or '*'} FROM {self.scan}"
 
 
 def tidy(row: Iterable[str]) -> list[str]:
-    return [
-        cell.strip() if cell.isascii() else unicodedata.normalize("NFC", cell.strip())
-        for cell in row
-    ]
+    return [cell.strip() if cell.isascii() else _as_typed(cell.strip()) for cell in row]
+
+
+def _as_typed(text: str) -> str:
+    """Accents and spaces as they would be typed in a query."""
+    return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
 
 
 def csv_scan(path: Path, width: int, separator: str = ",", skip: int = 0) -> str:

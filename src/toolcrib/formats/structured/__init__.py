@@ -1,0 +1,1 @@
+"""JSON, YAML and TOML: reading their values, and changing them in place."""

@@ -1,0 +1,1 @@
+"""Read-only connections to SQLite, PostgreSQL and MySQL."""
