@@ -9,7 +9,8 @@ from toolcrib.formats.structured.keys import merge_changes
 
 FILES = {
     "a.json": '{\n\t// é\n\t"server": {"port": 80, "url": "http://x"},\n\t"v":   "1.9", /* v */\n}',
-    "a.yaml": "---\n# é\nserver:\n    port: 80  # p\n    on:   [ a,b ]\nv: '1.9'\nz: ~\nl:\n  - x\n",
+    "a.yaml": "---\n# é\nserver:\n    port: 80  # p\n    on:   [ a,b ]\n"
+    "v: '1.9'\nz: ~\nl:\n  - x\n",
     "a.toml": '# é\nv   = "1.9"\n\n[server]\nport = 80  # p\n',
 }
 

@@ -5,10 +5,13 @@ import pytest
 
 CLEAN = "zip,who,amount,day\n01234,Zoë Müller,1234.5,2026-03-14\n90210,José,-7,2026-04-03"
 SAVED_AS = {
-    "semicolons": "zip;who;amount;day\n01234;Zoë Müller;1.234,5;14.03.2026\n90210;José;-7;03.04.2026",
+    "semicolons": "zip;who;amount;day\n01234;Zoë Müller;1.234,5;14.03.2026\n"
+    "90210;José;-7;03.04.2026",
     "title": "Sales, March\n\n" + CLEAN.replace("\n9", "\n\n,,,\n9"),
     "details": "Exported by:,Ann\nRows:,2\n\n" + CLEAN,
-    "accountant": 'zip,who,amount,day\n01234,Zoë Müller,"$1,234.50",3/14/26\n90210,José,($7),4/3/26',
+    "accountant": 'zip,who,amount,day\n01234,Zoë Müller,"$1,234.50",3/14/26\n'
+    "90210,José,($7),4/3/26",
+    "units": CLEAN.replace("day\n", "day\n-,,EUR,\n"),
     "tabs": CLEAN.replace(",", "\t").replace("\n", "\r\n"),
     "spaces": CLEAN.replace(",", ", "),
     "total": CLEAN + "\nTotal,,1227.5,",
@@ -60,6 +63,7 @@ def test_a_join_across_formats(crib, root):
     (root / "app[1]/2026 orders.csv").write_text("who,n\n1,5\n1,6\n")
     (root / "people.json").write_text(json.dumps({"data": [{"id": 1, "home": {"city": "Oslo"}}]}))
     book = openpyxl.Workbook()
+    book.active.append(["Exported in March"])
     book.create_sheet("Tax rates").append(["city", "rate"])
     book["Tax rates"].append(["Oslo", 0.5])
     book.save(root / "rates.xlsx")
@@ -68,6 +72,7 @@ def test_a_join_across_formats(crib, root):
         "JOIN p ON who = id JOIN rates.tax_rates ON home.city = city GROUP BY 1"
     )
     assert rows(crib, sql) == [["Oslo", 5.5]]
+    assert rows(crib, "FROM rates") == [["Oslo", 0.5]]
     assert rows(crib, "SELECT count(*) FROM _2026_orders", "app[1]/2026 orders.csv") == [[2]]
 
 

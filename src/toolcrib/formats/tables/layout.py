@@ -18,6 +18,7 @@ _LONGEST_PREAMBLE = 30
 _SEPARATORS = ",;\t|"
 _FIGURE = re.compile(r"[-+]?\d[\d.,:/ T-]*")
 _YEAR_OR_MONTH = re.compile(r"\d{4}([-/]\d\d)?")
+_UNIT = re.compile(r"(?!(?i:n/?a|nan|null|none)$|#)\D{1,8}[23]?\)?")
 _TOTAL = re.compile(
     r"((grand )?totals?|sum|summe|gesamt|totale?|totaal|итого|合计|合計):?", re.IGNORECASE
 )
@@ -31,6 +32,7 @@ class Layout:
     skipped: int
     """How many rows come before the data, the header included."""
     header: Row = ()
+    units: Row = ()
 
 
 def separator_of(start: str) -> str:
@@ -71,7 +73,10 @@ def layout_of(rows: Sequence[Row], header_row: int | None) -> Layout:
     at = _first_full_row(rows, filled) if header_row is None else max(header_row - 1, 0)
     if header_row == 0 or (header_row is None and _is_data(rows[at])):
         return Layout(column_names([""] * max(map(extent, rows))), at)
-    return Layout(column_names(rows[at][: extent(rows[at])]), at + 1, rows[at])
+    names = column_names(rows[at][: extent(rows[at])])
+    if header_row is None and _starts_with_units(rows[at + 1 :]):
+        return Layout(names, at + 2, rows[at], rows[at + 1])
+    return Layout(names, at + 1, rows[at])
 
 
 def extent(row: Row) -> int:
@@ -114,6 +119,16 @@ def _first_full_row(rows: Sequence[Row], filled: list[int]) -> int:
         if below and any(below[0]) and not _all_words(below[0]) and _all_words(row):
             return index
     return filled[0]
+
+
+def _starts_with_units(rows: Sequence[Row]) -> bool:
+    """Whether the first row has only short labels such as kg, each above a column of figures."""
+    if len(rows) < 2:
+        return False
+    labels = {at: cell for at, cell in enumerate(rows[0]) if cell.strip("-")}
+    below = [row[at] for row in rows[1:] for at in labels if at < len(row) and row[at]]
+    are_units = all(_UNIT.fullmatch(cell) for cell in labels.values())
+    return are_units and bool(below) and all(map(_FIGURE.fullmatch, below))
 
 
 def _count(row: Row) -> int:

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -15,10 +16,12 @@ from toolcrib.errors import Refused, ToolError
 from toolcrib.formats.structured.syntax import parsed, syntax_of
 from toolcrib.formats.tables.delimited import copied_csv, csv_in_place, lines_of, masked_blocks
 from toolcrib.formats.tables.kinds import Hints, kind_of, literal, table_name
+from toolcrib.formats.tables.layout import LEADING_ROWS
 from toolcrib.formats.tables.records import line_records, record_lists, records_table
 from toolcrib.formats.tables.table import Table, copied_table, tidy
 from toolcrib.formats.tables.workbooks import Workbook
 from toolcrib.guard.reading import Entry
+from toolcrib.text.wording import listed
 
 # Tidying a copy in Python takes about a tenth of a second up to here.
 LARGEST_COPIED_BYTES = 2_000_000
@@ -53,11 +56,15 @@ class TableFile:
             return self._workbook.sheets if self.kind == "workbook" else []
 
     def table(self, sheet: str | None = None, *, in_place: bool = True) -> Table:
-        """Without `sheet`, a workbook's first sheet that has any cells."""
+        """Without `sheet`, a workbook's main sheet."""
         files = self._context.files
         with self._named_errors():
             if self.kind == "workbook":
-                return self._sheet(sheet or next(filter(self.has_cells, self.sheets), None))
+                table = self._sheet(sheet or self.main_sheet)
+                if sheet is None and (others := [s for s in self.sheets if s != self.main_sheet]):
+                    names = listed([table_name(other) for other in others])
+                    table.notes.append(f"{self.name} is sheet {self.main_sheet}. Others: {names}.")
+                return table
             if self.kind == "parquet":
                 return self._parquet()
             if self.kind == "lines":
@@ -78,6 +85,15 @@ class TableFile:
             table = copied_csv(iter([text]), self._new_path(), self._hints)
         sampled = len(text.encode())
         return table, (table.rows or 0) * self.size // max(sampled, 1)
+
+    @cached_property
+    def main_sheet(self) -> str | None:
+        """The first that has a table rather than a cover note, or else any cells."""
+        for sheet in self.sheets:
+            rows = islice(self._workbook.value_rows(sheet), LEADING_ROWS)
+            if sum(sum(map(bool, row)) > 1 for row in rows) > 1:
+                return sheet
+        return next(filter(self.has_cells, self.sheets), None)
 
     def has_cells(self, sheet: str) -> bool:
         return any(any(tidy(row)) for row in self._workbook.value_rows(sheet))
@@ -110,6 +126,8 @@ class TableFile:
 
     def _records(self, key: str | None) -> Table:
         document, lists = self._document, record_lists(self._document)
+        if document is None:
+            raise ToolError("it is empty")
         if key is None and len(lists) == 1:
             [key] = lists
         records = lists[key] if key else document if isinstance(document, list) else [document]

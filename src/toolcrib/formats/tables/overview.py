@@ -48,7 +48,7 @@ def _overview(context: Context, file: Entry) -> str:
             return describe(engine, source.name, source.table(), _SAMPLE_ROWS)
         parts: list[str] = []
         for sheet in filter(source.has_cells, source.sheets[:_DESCRIBED_SHEETS]):
-            name = table_name(sheet) if parts else source.name
+            name = source.name if sheet == source.main_sheet else table_name(sheet)
             described = describe(engine, name, source.table(sheet), 2 if parts else _SAMPLE_ROWS)
             parts.append(f"[sheet {sheet}]\n{described}")
     if rest := [table_name(sheet) for sheet in source.sheets[_DESCRIBED_SHEETS:]]:

@@ -80,6 +80,7 @@ def _until_types_hold(engine: Engine, sql: str, use: Callable[[Answer], T]) -> T
 
 
 def _to_parquet(connection: duckdb.DuckDBPyConnection, sql: str, path: Path) -> int:
+    connection.abort()
     connection.sql(sql).write_parquet(str(path))
     [(count,)] = connection.execute(
         f"SELECT count(*) FROM read_parquet({literal(path)})"

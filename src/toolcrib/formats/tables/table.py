@@ -1,6 +1,7 @@
 """A table that DuckDB can read, and how to turn rows of text into one."""
 
 import csv
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -22,6 +23,7 @@ from toolcrib.formats.tables.layout import (
 
 MAX_ROW_BYTES = 2_000_000
 _SAMPLED_CELLS = 200_000
+_WIDE_FIGURE = re.compile("[\uff0c-\uff19]+")
 
 
 @dataclass
@@ -51,7 +53,9 @@ def tidy(row: Iterable[str]) -> list[str]:
 
 
 def _as_typed(text: str) -> str:
-    """Accents and spaces as they would be typed in a query."""
+    """Accents, spaces and full-width figures as they would be typed in a query."""
+    if _WIDE_FIGURE.fullmatch(text):
+        return unicodedata.normalize("NFKC", text)
     return unicodedata.normalize("NFC", text).replace("\u00a0", " ")
 
 
@@ -83,7 +87,7 @@ def copied_table(
     names, margin = layout.names, 0
     if is_sheet:
         # In a sheet a cell can't slip into another column, so an unnamed one is simply a column.
-        body = [row for row in leading[max(layout.skipped - 1, 0) :] if any(row)]
+        body = [row for row in [layout.header, *leading[layout.skipped :]] if any(row)]
         width = max(map(len, body))
         margin = min(next(at for at, cell in enumerate(row) if cell) for row in body)
         names = column_names([*layout.header, *[""] * width][:width])
@@ -106,9 +110,14 @@ def copied_table(
 def layout_notes(layout: Layout, leading: list[list[str]]) -> list[str]:
     if not layout.header:
         return ["No row looks like a header; header_row=1 makes the first one so."]
-    if any(map(any, leading[: layout.skipped - 1])):
-        return [f"Row {layout.skipped} is taken as the header; header_row names another."]
-    return []
+    notes, header_row = [], layout.skipped - bool(layout.units)
+    if any(map(any, leading[: header_row - 1])):
+        notes.append(f"Row {header_row} is taken as the header; header_row names another.")
+    if layout.units:
+        units = zip(layout.names, layout.units, strict=False)
+        told = ", ".join(f"{name} in {unit}" for name, unit in units if unit.strip("-"))
+        notes.append(f"Row {layout.skipped} gives units, so it is left out: {told}.")
+    return notes
 
 
 def _data_rows(

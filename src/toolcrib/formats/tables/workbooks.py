@@ -46,6 +46,7 @@ class Workbook:
         from python_calamine import CalamineWorkbook, SheetTypeEnum
 
         self._stream = stream
+        self._loaded: Any = None
         with _explained():
             self._styles = _xlsx_styles(stream)
             stream.seek(0)
@@ -61,8 +62,9 @@ class Workbook:
         from python_calamine import CellError
 
         with _explained():
-            cells = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
-            for values in cells.iter_rows(preserve_errors=True):
+            if self._loaded is None or self._loaded.name != sheet:
+                self._loaded = self._book.get_sheet_by_name(sheet, load_merged_cells=False)
+            for values in self._loaded.iter_rows(preserve_errors=True):
                 yield [it.value if isinstance(it, CellError) else plain(it) for it in values]
 
     def displayed_rows(self, sheet: str) -> Iterator[list[str]]:
