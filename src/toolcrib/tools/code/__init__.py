@@ -1,0 +1,5 @@
+"""The tools that read, check, format and build source code."""
+
+from toolcrib.tools.code.outline import code_outline
+
+TOOLS = (code_outline,)
