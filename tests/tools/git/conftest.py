@@ -1,0 +1,3 @@
+from support.repositories import home, repo
+
+__all__ = ["home", "repo"]
