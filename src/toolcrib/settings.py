@@ -56,6 +56,17 @@ class Settings:
     )
     web_timeout: Positive = _about(20, "Seconds for one fetch, redirects included.")
     web_megabytes: Positive = _about(50, "The largest page, after decompression.")
+    download_megabytes: Positive = _about(20_000, "The largest download or upload.")
+    search_provider: Literal["auto", "keyless", "searxng", "brave", "firecrawl"] = _about(
+        "auto", "Who answers web_search; auto takes the first that is set up."
+    )
+    services: tuple[str, ...] = _about(
+        (), "Where services such as searxng, qbittorrent or seerr are, each NAME=URL."
+    )
+    browser: str = _about("", "A browser's program or endpoint; default Chrome or Chromium.")
+    vision_model: str = _about("", "The model that answers questions about images.")
+    vision_model_url: str = _about("", "Its server, if not model_url.")
+    window_approval_minutes: Positive = _about(10, "How long an approval covers one window.")
     databases: tuple[str, ...] = _about((), "Named databases for data_query, each NAME=URL.")
     query_timeout: Positive = _about(20, "Seconds for one SQL query.")
     sandbox: Literal["auto", "bubblewrap", "landlock", "seatbelt", "none"] = _about(

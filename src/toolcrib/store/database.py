@@ -9,10 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from toolcrib.errors import SetupError
-from toolcrib.store import migrations
-from toolcrib.store.access_tables import ACCESS_TABLES
+from toolcrib.store.migrations import MIGRATIONS
 
-MIGRATIONS = (*migrations.MIGRATIONS, ACCESS_TABLES)
 _BUSY_SECONDS = 30
 
 
