@@ -13,6 +13,15 @@ class Refused(ToolError):
     """The guard will not allow a call. Only the owner can change that."""
 
 
+class Unsupported(ToolError):
+    """A capability has no meaning on this system, or no display to act on."""
+
+    def __init__(self, message: str, platforms: tuple[str, ...]) -> None:
+        super().__init__(f"Unsupported here: {message}")
+        self.platforms = platforms
+        """Where it works, as `sys.platform` names them."""
+
+
 class SetupError(ToolcribError):
     """The owner has to fix a setting or the installation."""
 

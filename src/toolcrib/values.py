@@ -65,7 +65,7 @@ class ValueType:
     def description(self) -> str:
         if "enum" in self.schema:
             return "one of " + ", ".join(self.schema["enum"])
-        words = _TYPE_WORDS[self.schema["type"]]
+        words = _TYPE_WORDS.get(self.schema.get("type", ""), "any JSON value")
         if "minimum" in self.schema:
             words += f" from {self.schema['minimum']}"
         if "maximum" in self.schema:
@@ -80,7 +80,9 @@ class ValueType:
             raise ValueError(f"must be {self.description}, not {value!r:.60}") from None
 
     def _loosen(self, value: Any) -> Any:
-        kind = self.schema["type"]
+        kind = self.schema.get("type")
+        if kind is None:
+            return value
         if kind == "array":
             return self._as_list(value)
         if not isinstance(value, str):
@@ -90,7 +92,11 @@ class ValueType:
         if kind == "string" and "enum" not in self.schema:
             return value
         word = value.strip().lower()
-        return _BOOLEAN_WORDS.get(word, word) if kind == "boolean" else word
+        if kind == "boolean":
+            return _BOOLEAN_WORDS.get(word, word)
+        choices = self.schema.get("enum", ())
+        spelled = {choice.lower(): choice for choice in choices if isinstance(choice, str)}
+        return value if value in choices else spelled.get(word, word)
 
     def _as_list(self, value: Any) -> list[Any]:
         if isinstance(value, str) and value.lstrip().startswith("[") and value.endswith("]"):

@@ -3,25 +3,26 @@
 import json
 import secrets
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from toolcrib.agent import window
 from toolcrib.agent.listener import Listener
-from toolcrib.agent.request import system, user, without_media
+from toolcrib.agent.request import assistant, system, user, without_media
 from toolcrib.agent.speech import without_thinking
 from toolcrib.core.arguments import as_object
 from toolcrib.core.call import call
 from toolcrib.core.results import Outcome
 from toolcrib.core.runtime import Session
 from toolcrib.core.tool import Effect
-from toolcrib.errors import ToolError
+from toolcrib.errors import ModelError, ToolcribError, ToolError
 from toolcrib.models.client import ContextOverflow, ModelClient
 from toolcrib.models.info import ASSUMED_CONTEXT_TOKENS
 from toolcrib.models.messages import Message, Reply, ToolCall, Usage
 from toolcrib.text.tokens import count_tokens, shorten
+from toolcrib.values import parse_json
 
 LONGEST_REPLY = 8192
 _LARGEST_BUDGET_FACTOR = 8
@@ -31,7 +32,7 @@ _TOOL_TEMPLATE_TOKENS = 200
 _SAME_RESULT_LIMIT = 3
 
 
-class GiveUp(Exception):
+class GiveUp(ToolcribError):
     """Ends a request that is getting nowhere. Its message is the answer."""
 
 
@@ -172,6 +173,39 @@ class Turn:
         messages = [system(instruction), user(request)]
         reply = self.complete(messages, max_tokens=max_tokens, temperature=temperature)
         return reply.text + " [cut]" * reply.cut_off
+
+    def choose(
+        self,
+        instruction: str,
+        examples: Iterable[tuple[str, dict[str, Any]]],
+        question: str,
+        schema: dict[str, Any],
+        max_tokens: int,
+    ) -> dict[str, Any]:
+        messages = [system(instruction)]
+        for request, value in examples:
+            messages += [user(request), assistant(json.dumps(value, ensure_ascii=False))]
+        schema = {"type": "object", "additionalProperties": False, **schema}
+        reply = self.complete(
+            [*messages, user(question)],
+            max_tokens=max_tokens,
+            response_format={
+                "type": "json_schema",
+                "json_schema": {"name": "reply", "schema": schema},
+            },
+        )
+        if reply.cut_off:
+            raise GiveUp("Stopped: the token limit cut off the model's call, so it was not run.")
+        try:
+            chosen = parse_json(reply.text)
+        except ValueError:
+            chosen = None
+        if not isinstance(chosen, dict):
+            raise ModelError(
+                f"The model server ignored the JSON schema that it was given, and said: "
+                f"{reply.text[:100]!r}. Use one with structured output or tool calling."
+            )
+        return chosen
 
     def report(self, progress: str) -> None:
         self.listener.notice(progress)

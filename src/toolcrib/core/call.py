@@ -17,10 +17,11 @@ from toolcrib.core.context import Context
 from toolcrib.core.results import Forward, Outcome
 from toolcrib.core.runtime import Session
 from toolcrib.core.tool import Effect, Tool
-from toolcrib.errors import ModelError, Refused, ToolcribError
+from toolcrib.errors import ModelError, Refused, ToolcribError, Unsupported
 from toolcrib.guard.approvals import Answer, Request, State, call_key
 from toolcrib.guard.audit import AuditedCall
 from toolcrib.guard.permit import ApprovalNeeded
+from toolcrib.guard.tool_rules import need_by_rule, refuse_if_denied, waived_for
 from toolcrib.text.tokens import count_tokens, fits, leading_lines, shorten
 
 logger = logging.getLogger(__name__)
@@ -50,6 +51,10 @@ def call(
         outcome = _run_with_consent(session, tool, arguments, list(approved), to_the_end)
     except ModelError:
         raise
+    except Unsupported as error:
+        facts = {"tool": name, "supportedPlatforms": list(error.platforms), "message": str(error)}
+        data = {"success": False, "unsupported": True, **facts}
+        outcome = Outcome(name, arguments, False, str(error), data, refused=True)
     except Exception as error:
         refused = isinstance(error, Refused)
         outcome = Outcome(
@@ -63,6 +68,7 @@ def call(
 def _resolve(session: Session, name: str, given: dict[str, Any]) -> tuple[Tool, dict[str, Any]]:
     while True:
         tool = session.runtime.catalogue.get(name)
+        refuse_if_denied(tool.name, session.runtime.settings)
         arguments = coerce(tool, given)
         if tool.effect is not Effect.FORWARDS:
             return tool, arguments
@@ -105,7 +111,11 @@ def _run(
     session: Session, tool: Tool, arguments: dict[str, Any], approved: list[str], to_the_end: bool
 ) -> Outcome:
     change = None
-    with closing(Context(session, approved, to_the_end=to_the_end)) as context:
+    settings = session.runtime.settings
+    waived = waived_for(tool.name, settings)
+    with closing(Context(session, approved, waived, to_the_end=to_the_end)) as context:
+        if need := need_by_rule(tool.name, arguments, settings):
+            context.require(need)
         if tool.effect is Effect.CHANGES:
             with session.runtime.journal.locked():
                 result = run_function(tool, context, arguments)
@@ -113,7 +123,9 @@ def _run(
         else:
             result = run_function(tool, context, arguments)
         change = change or context.command_change
-    return Outcome(tool.name, arguments, result.ok, result.text, result.data, change)
+    return Outcome(
+        tool.name, arguments, result.ok, result.text, result.data, change, images=result.images
+    )
 
 
 def _queue(session: Session, request: Request) -> Outcome:

@@ -23,14 +23,19 @@ if TYPE_CHECKING:
 
 class Context:
     def __init__(
-        self, session: Session, approved: Collection[str], *, to_the_end: bool = False
+        self,
+        session: Session,
+        approved: Collection[str],
+        waived: Collection[Kind] = (),
+        *,
+        to_the_end: bool = False,
     ) -> None:
         runtime = session.runtime
         self.to_the_end = to_the_end
         """The caller waits however long it takes, and wants whole output in `data`."""
         self._session = session
         self._cleanup = ExitStack()
-        self._permit = Permit(runtime.settings.mode, runtime.grants, approved)
+        self._permit = Permit(runtime.settings.mode, runtime.grants, approved, waived)
         self.settings = runtime.settings
         self.catalogue = runtime.catalogue
         self.budget = session.budget
@@ -67,13 +72,20 @@ class Context:
         """The journal's number for what this call's commands changed."""
         return self.commands.change if "commands" in vars(self) else None
 
+    def require(self, need: Need) -> None:
+        self._permit.require(need)
+
     def require_outside(self, scope: str, summary: str, detail: str = "") -> None:
         """Call before an effect that can't be undone. It returns only if that may go ahead.
 
         `scope` is what "always" remembers, such as "POST example.org" or "clipboard". Once the
         owner agrees the tool starts anew, so the words must come out the same each time.
         """
-        self._permit.require(Need(Kind.OUTSIDE, scope, summary, detail))
+        self.require(Need(Kind.OUTSIDE, scope, summary, detail))
+
+    @property
+    def has_model(self) -> bool:
+        return self._session.model is not None
 
     @property
     def model(self) -> Asks:

@@ -5,6 +5,12 @@ from typing import Any
 
 
 @dataclass(frozen=True)
+class Image:
+    content: bytes
+    media_type: str
+
+
+@dataclass(frozen=True)
 class Result:
     text: str
     """Compact and plain, for a model."""
@@ -12,6 +18,8 @@ class Result:
     """For programs."""
     ok: bool = True
     """False for a failure that still has output and changes to report, such as a command's."""
+    images: tuple[Image, ...] = ()
+    """For hosts that show images to their model. The text must do without them."""
 
 
 @dataclass(frozen=True)
@@ -35,3 +43,4 @@ class Outcome:
     """Its number in the queue, if it waits for the owner."""
     refused: bool = False
     """The guard or the owner said no, so trying other arguments is pointless."""
+    images: tuple[Image, ...] = ()

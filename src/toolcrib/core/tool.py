@@ -83,6 +83,11 @@ class Tool:
         }
 
     @property
+    def takes_selection(self) -> bool:
+        """Whether batch selection can stand in for its path."""
+        return "path" in self.parameters
+
+    @property
     def takes_whole_selection(self) -> bool:
         return SELECTED in inspect.signature(self.function).parameters
 

@@ -1,5 +1,6 @@
 """What goes to a model and what comes back, in OpenAI's terms."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -46,5 +47,15 @@ class Asks(Protocol):
     def write(
         self, instruction: str, request: str, *, max_tokens: int, temperature: float
     ) -> str: ...
+
+    def choose(
+        self,
+        instruction: str,
+        examples: Iterable[tuple[str, dict[str, Any]]],
+        question: str,
+        schema: dict[str, Any],
+        max_tokens: int,
+    ) -> dict[str, Any]:
+        """One JSON object under `schema`, after a few worked examples."""
 
     def report(self, progress: str) -> None: ...

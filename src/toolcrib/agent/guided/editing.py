@@ -4,7 +4,6 @@ import difflib
 import re
 from typing import Any
 
-from toolcrib.agent.guided.choosing import choose
 from toolcrib.agent.turn import GiveUp, Turn
 from toolcrib.text.ranking import keywords, rank, words
 
@@ -39,7 +38,7 @@ def edit_arguments(turn: Turn, question: str, text: str) -> dict[str, Any]:
     old = line.strip()
     schema = {"properties": {"line": {"type": "string"}}, "required": ["line"]}
     prompt = f"Line: {old}\nChange: {question}"
-    new = str(choose(turn, _REWRITE, _REWRITE_EXAMPLES, prompt, schema, 400).get("line", old))
+    new = str(turn.choose(_REWRITE, _REWRITE_EXAMPLES, prompt, schema, 400).get("line", old))
     if question.lower() in new.lower():
         raise GiveUp("Nothing was changed: the model could not work out the new line.")
     if not new.strip():
@@ -62,7 +61,7 @@ def _pick_line(turn: Turn, question: str, lines: list[str]) -> str:
         return offered[choices[0]]
     schema = {"properties": {"line": {"enum": choices}}, "required": ["line"]}
     prompt = "\n".join([*choices, "", question])
-    chosen = str(choose(turn, _PICK, _PICK_EXAMPLES, prompt, schema, 400).get("line"))
+    chosen = str(turn.choose(_PICK, _PICK_EXAMPLES, prompt, schema, 400).get("line"))
     return offered.get(chosen, chosen)
 
 

@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from toolcrib.agent.guided.choosing import choose
 from toolcrib.agent.guided.grounding import Grounding
 from toolcrib.agent.turn import GiveUp, Turn
 from toolcrib.core.tool import Effect, Parameter, Tool
@@ -60,7 +59,7 @@ class Filler:
         question = "\n\n".join(filter(None, [background, self.question, complaint]))
         schema = {"properties": schemas, "required": required}
         instruction = f"{tool.summary} Give the arguments as JSON."
-        return choose(self.turn, instruction, examples, question, schema, _LONGEST_ARGUMENTS)
+        return self.turn.choose(instruction, examples, question, schema, _LONGEST_ARGUMENTS)
 
     def _choices(self, tool: Tool, parameter: Parameter) -> list[Any] | None:
         """The values worth offering: none leaves the argument out, and None leaves it free."""

@@ -1,6 +1,5 @@
 """Decides which tools a request needs. Only the user's words count, never a file's or a page's."""
 
-from toolcrib.agent.guided.choosing import choose
 from toolcrib.agent.guided.grounding import Grounding
 from toolcrib.agent.guided.shortlist import shortlist
 from toolcrib.agent.mentions import typed_part
@@ -38,7 +37,7 @@ def plan(turn: Turn, request: Request, grounding: Grounding) -> list[str]:
     steps = {"type": "array", "items": {"enum": names}, "maxItems": MAX_PLANNED}
     schema = {"properties": {"tools": {**steps, "minItems": int(needs_a_tool)}}}
     shown = [(example, {"tools": needed}) for example, needed in examples]
-    chosen = choose(turn, _INSTRUCTION, shown, question, {**schema, "required": ["tools"]}, 100)
+    chosen = turn.choose(_INSTRUCTION, shown, question, {**schema, "required": ["tools"]}, 100)
     return [name for name in chosen.get("tools") or [] if name in names][:MAX_PLANNED]
 
 

@@ -4,7 +4,6 @@ import json
 from typing import Any
 
 from toolcrib.agent.guided.answering import answer_from, converse
-from toolcrib.agent.guided.choosing import choose
 from toolcrib.agent.guided.editing import edit_arguments, part_to_read
 from toolcrib.agent.guided.filling import Filler
 from toolcrib.agent.guided.grounding import Grounding
@@ -106,5 +105,5 @@ def _hand_to_client(turn: Turn, question: str, function: dict[str, Any]) -> None
     schema = portable(function.get("parameters") or {"properties": {}})
     purpose = function.get("description") or function["name"]
     instruction = f"{purpose}\nGive the arguments as JSON: {json.dumps(schema.get('properties'))}"
-    arguments = choose(turn, instruction, [], question, schema, LONGEST_REPLY // 8)
+    arguments = turn.choose(instruction, [], question, schema, LONGEST_REPLY // 8)
     turn.client_calls = [ToolCall(new_call_id(), function["name"], json.dumps(arguments))]

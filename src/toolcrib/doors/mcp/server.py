@@ -1,5 +1,6 @@
 """Lists the tools to an MCP host, and runs its calls."""
 
+from base64 import b64encode
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
@@ -11,6 +12,7 @@ from mcp.server.stdio import stdio_server
 from mcp_types import (
     CallToolRequestParams,
     CallToolResult,
+    ImageContent,
     InputRequiredResult,
     ListToolsResult,
     TextContent,
@@ -53,8 +55,12 @@ def mcp_server(session_for: Callable[[Any], Session]) -> Server[Any]:
             outcome = await anyio.to_thread.run_sync(call, session, params.name, params.arguments)
         if isinstance(outcome, InputRequiredResult):
             return outcome
-        content = TextContent(type="text", text=outcome.text)
-        return CallToolResult(content=[content], is_error=not outcome.ok)
+        text = TextContent(type="text", text=outcome.text)
+        images = [
+            ImageContent(data=b64encode(image.content).decode(), mime_type=image.media_type)
+            for image in outcome.images
+        ]
+        return CallToolResult(content=[text, *images], is_error=not outcome.ok)
 
     return Server(
         "toolcrib", version=version("toolcrib"), on_list_tools=list_tools, on_call_tool=call_tool
