@@ -15,7 +15,9 @@ from toolcrib.guard.secrets import Redactor
 from toolcrib.settings import Settings
 
 
-def launch(plan: Plan, settings: Settings, redactor: Redactor, private: Path, **how: Any) -> Spawned:
+def launch(
+    plan: Plan, settings: Settings, redactor: Redactor, private: Path, **how: Any
+) -> Spawned:
     command, roots = plan.command, [Path(root) for root in settings.roots]
     variables = variables_for(settings, redactor, private if plan.sandbox else None)
     folders = os.get_exec_path()

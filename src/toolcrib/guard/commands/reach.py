@@ -51,7 +51,9 @@ def access_by_name(line: ParsedLine) -> Access:
 
 
 def access_by_failure(output: str) -> Access:
-    return next((access for access, words in _BY_FAILURE.items() if words.search(output)), "sandbox")
+    return next(
+        (access for access, words in _BY_FAILURE.items() if words.search(output)), "sandbox"
+    )
 
 
 def scope_of(command: Command) -> str:

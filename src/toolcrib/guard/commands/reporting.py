@@ -25,7 +25,9 @@ def changed_in(changes: Sequence[Difference], workspace: Workspace) -> Changed:
     deleted: list[str] = []
     whole_folders = set()
     for path, before, after in changes:
-        is_folder = any(item and item.sort in (Sort.FOLDER, Sort.LEFT_OUT) for item in (before, after))
+        is_folder = any(
+            item and item.sort in (Sort.FOLDER, Sort.LEFT_OUT) for item in (before, after)
+        )
         is_covered = os.path.dirname(path) in whole_folders
         if is_folder and not (before and after):
             whole_folders.add(path)
@@ -41,7 +43,9 @@ def changed_in(changes: Sequence[Difference], workspace: Workspace) -> Changed:
     return Changed(tuple(created), tuple(modified), tuple(deleted))
 
 
-def notes_on(plan: Plan, done: Completed, after: Aftermath, workspace: Workspace) -> tuple[str, ...]:
+def notes_on(
+    plan: Plan, done: Completed, after: Aftermath, workspace: Workspace
+) -> tuple[str, ...]:
     def notes() -> Iterator[str]:
         if after.planted:
             names = listed([workspace.shown(path) for path in after.planted])

@@ -26,7 +26,9 @@ MAX_LINE_BYTES = 120_000
 
 
 class Commands:
-    def __init__(self, settings: Settings, files: Reader, journal: Journal, run: str | None) -> None:
+    def __init__(
+        self, settings: Settings, files: Reader, journal: Journal, run: str | None
+    ) -> None:
         self.change: int | None = None
         """The journal's number for what this call's commands changed."""
         self._settings, self._files, self._journal, self._run = settings, files, journal, run

@@ -39,7 +39,10 @@ def readable_folders(roots: Sequence[Path], programs: Iterable[str]) -> list[Pat
     home = Path.home()
     named = tuple(os.environ.get(name, "") for name in _TOOLCHAIN_VARIABLES.split())
     interpreters = [root / name / "bin/python" for root in roots for name in (".venv", "venv")]
-    programs = (*programs, *filter(_is_python, map(os.path.realpath, filter(os.path.exists, interpreters))))
+    programs = (
+        *programs,
+        *filter(_is_python, map(os.path.realpath, filter(os.path.exists, interpreters))),
+    )
     found = _toolchains(home, tuple(os.get_exec_path()), named, programs, tuple(roots))
     settings = (home / name for name in _SETTINGS_IN_HOME.split())
     return [*found, *filter(_holds_no_secret, settings)]
@@ -60,7 +63,11 @@ def _is_python(path: str) -> bool:
 
 @lru_cache(maxsize=32)
 def _toolchains(
-    home: Path, path: tuple[str, ...], named: tuple[str, ...], programs: tuple[str, ...], roots: tuple[Path, ...]
+    home: Path,
+    path: tuple[str, ...],
+    named: tuple[str, ...],
+    programs: tuple[str, ...],
+    roots: tuple[Path, ...],
 ) -> tuple[Path, ...]:
     candidates = [Path(name) for name in (*_SYSTEM.split(), *named, sys.prefix, sys.base_prefix)]
     candidates += [home / name for name in _IN_HOME.split()]

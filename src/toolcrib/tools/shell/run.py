@@ -98,4 +98,6 @@ def _python(context: Context, folder: Path) -> str:
 
 def _run(context: Context, command: Command) -> Result:
     patience = _FIRST_LOOK_SECONDS if command.keep_stdin else PATIENCE_SECONDS
-    return report(context, context.commands.start(command, None if context.to_the_end else patience))
+    return report(
+        context, context.commands.start(command, None if context.to_the_end else patience)
+    )
