@@ -19,6 +19,10 @@ class ApprovalNeeded(Exception):
         self.need = need
 
 
+class DryRun(Exception):
+    """Ends a call at its first command. The message is the call's result."""
+
+
 @dataclass(frozen=True)
 class Permit:
     mode: Mode

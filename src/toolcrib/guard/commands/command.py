@@ -17,10 +17,6 @@ With auto, that is inferred from the command's words, or from how it fails.
 """
 
 
-class DryRun(Exception):
-    """Ends a call at its first command. The message is the call's result."""
-
-
 @dataclass(frozen=True)
 class Command:
     words: str | tuple[str, ...]

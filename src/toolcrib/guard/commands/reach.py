@@ -3,6 +3,7 @@
 import hashlib
 import re
 import shlex
+from itertools import pairwise
 
 from toolcrib.guard.commands.command import Access, Command
 from toolcrib.guard.commands.parsing import ParsedLine, Words, parse, program_name
@@ -15,7 +16,8 @@ _BY_NAME: dict[Access, re.Pattern[str]] = {
     ),
     "network": re.compile(
         r"((npm|pnpm|yarn|bun) (install|i|ci|add|update|upgrade|outdated|audit|view)"
-        r"|((uv|python[\d.]*) )?pip[\d.]* (install|download)|(uv|poetry|pdm) (sync|add|lock|install)"
+        r"|((uv|python[\d.]*) )?pip[\d.]* (install|download)"
+        r"|(uv|poetry|pdm) (sync|add|lock|install)"
         r"|cargo (fetch|add|update)|go (get|mod (download|tidy))|(bundle|composer) (install|update)"
         r"|git clone|curl|wget)( |$)"
     ),
@@ -91,6 +93,6 @@ def _is_incidental(words: Words) -> bool:
 
 def _gist(words: Words) -> str:
     """The program and the words after it, without options."""
-    after = zip(words[:-1], words[1:], strict=True)
+    after = pairwise(words)
     kept = [word for before, word in after if word and before not in _OPTIONS_WITH_VALUES]
     return " ".join([program_name(words[0]), *(word for word in kept if word[0] != "-")][:4])

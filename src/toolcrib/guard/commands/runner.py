@@ -8,7 +8,7 @@ from pathlib import Path
 
 from toolcrib.errors import Refused, ToolError
 from toolcrib.guard.commands import jobs, needs
-from toolcrib.guard.commands.command import Access, Command, Completed, DryRun
+from toolcrib.guard.commands.command import Access, Command, Completed
 from toolcrib.guard.commands.environment import find_program
 from toolcrib.guard.commands.job import Job
 from toolcrib.guard.commands.parsing import parse
@@ -16,6 +16,7 @@ from toolcrib.guard.commands.plan import plan_for
 from toolcrib.guard.commands.reach import access_by_name
 from toolcrib.guard.commands.rules import reason_to_ask
 from toolcrib.guard.journal import Journal
+from toolcrib.guard.permit import DryRun
 from toolcrib.guard.reading import Reader
 from toolcrib.settings import Settings
 from toolcrib.text.wording import listed

@@ -1,8 +1,8 @@
 """A root's files by digest, and the index that saves the next process from reading them again."""
 
 import hashlib
-import os
 import json
+import os
 import secrets
 import time
 from collections.abc import Iterator

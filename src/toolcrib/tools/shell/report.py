@@ -44,7 +44,7 @@ def report(context: Context, job: Job) -> Result:
     room = context.budget - count_tokens(ending) - _MARGIN_TOKENS
     shown = {"stdout": stdout, "stderr": stderr}
     if not fits(stdout + stderr, room):
-        data["spill"] = spill = str(context.spill(_joined(stdout, stderr, "")))
+        data["spill"] = spill = str(context.files.spills.keep(_joined(stdout, stderr, "")))
         for_stderr = count_tokens(stderr) if fits(stderr, room // 2) else room // 2
         for_stderr = room - count_tokens(stdout) if fits(stdout, room // 2) else for_stderr
         shown["stdout"] = _start_and_end(stdout, room - for_stderr, spill)
