@@ -13,8 +13,9 @@ from toolcrib.guard.outgoing import Outgoing
 from toolcrib.guard.owner_secrets import OwnerSecrets, Secret
 from toolcrib.guard.permit import ApprovalNeeded, Permit
 from toolcrib.guard.policy import Kind, Need
+from toolcrib.guard.proxy import Proxy
 from toolcrib.guard.secrets import MASK, Redactor, can_be_masked
-from toolcrib.guard.transport import Page, Transport
+from toolcrib.guard.transport import Page, Receiver, Transport
 from toolcrib.guard.web_urls import (
     host_and_port,
     host_of,
@@ -51,7 +52,83 @@ class Web:
         A header, a query value or the URL's login may name a secret, as `reference_to` words it.
         Headers and secrets go to the request's own origin only, and no secret comes back.
         """
-        request = Outgoing.checked(method, address, headers or {}, body)
+        return self._request(Outgoing.checked(method, address, headers or {}, body))
+
+    def query(self, address: str, headers: Mapping[str, str], body: bytes) -> Page:
+        """A POST that the tool knows to change nothing, such as a search. It counts as a read."""
+        request = Outgoing.checked("POST", address, headers, body)
+        return self._request(replace(request, is_query=True))
+
+    def stream(self, address: str, receiver: Receiver, headers: Mapping[str, str]) -> Page:
+        """A GET whose body goes to `receiver`, which bounds its size.
+
+        `headers` are the tool's own, such as Range: they hold nothing of the model's.
+        """
+        request = self._admitted(address)
+        found = self._checked_addresses(request.url, str(request.url))
+        request = replace(request, headers=headers).filled({})
+        return self._send(request, found, [], receiver)
+
+    def admit(self, address: str) -> str:
+        """Check `address` as a fetch would, for another client to fetch. Returns it in full."""
+        url = self._admitted(address).url
+        self._checked_addresses(url, str(url))
+        return str(url)
+
+    def admit_for_service(self, address: str) -> str:
+        """Like `admit`, where a remote service will look the host up and fetch from it."""
+        return str(self._admitted(address).url)
+
+    def admit_text(self, address: str, text: str) -> None:
+        """Call before the model's own words reach a page by another client, such as a form's."""
+        url = parse_url(address)
+        if not self.conversation.read_private_data:
+            return
+        self._made_up += text.lower()
+        if not is_among(url, self.settings.allow_hosts):
+            summary = (
+                f"Give {host_of(url)} text that the model wrote after it had read private data"
+            )
+            self._require(Need(Kind.UNSEEN_URL, host_of(url), summary, text))
+
+    def proxy(self, address: str) -> Proxy:
+        """For a library that is about to fetch `address` itself. See `guard.proxy`."""
+        self.admit(address)
+        return Proxy(self.reachable_addresses)
+
+    def reachable_addresses(self, url: httpx2.URL) -> list[str]:
+        return self._checked_addresses(url, host_and_port(url))
+
+    def service_address(self, name: str) -> str | None:
+        """Where the owner's setting `services` puts a service."""
+        for entry in self.settings.services:
+            known, equals, address = entry.partition("=")
+            if not equals or "://" not in address or not parse_or_none(address):
+                raise SetupError("Each entry of the setting services is NAME=http(s)://HOST.")
+            if known.strip().lower() == name:
+                return address.strip().rstrip("/")
+        return None
+
+    def for_service(self, name: str) -> "Web":
+        """A way out on which the host that the owner gave for a service counts as allowed."""
+        address = self.service_address(name)
+        hosts = [host_and_port(parse_url(address))] if address else []
+        settings = replace(self.settings, allow_hosts=(*self.settings.allow_hosts, *hosts))
+        return Web(settings, self.permit, self.conversation)
+
+    def has_secret(self, name: str) -> bool:
+        return name in self._secrets.all()
+
+    def _admitted(self, address: str) -> Outgoing:
+        request = Outgoing.checked("GET", address, {}, b"")
+        if request.secret_names or not request.only_reads:
+            raise ToolError("Only http_request sends a secret or a method override.")
+        if self._may_leak(request):
+            self._made_up += request.wording
+        self._check_for_leak(request)
+        return request
+
+    def _request(self, request: Outgoing) -> Page:
         secrets = {name: self._secrets.find(name) for name in request.secret_names}
         if self._may_leak(request):
             self._made_up += request.wording
@@ -85,12 +162,25 @@ class Web:
         seen = self.conversation.seen_urls
         seen.extend(link for link in find_urls(text)[: seen.maxlen] if not self._is_echo(link))
 
-    def _send(self, request: Outgoing, found: list[str], values: list[str]) -> Page:
-        transport, redactor, first = Transport(self.settings), Redactor(values), request.url
+    def _send(
+        self,
+        request: Outgoing,
+        found: list[str],
+        values: list[str],
+        receiver: Receiver | None = None,
+    ) -> Page:
+        transport = Transport(self.settings, receiver)
+        redactor, first = Redactor(values), request.url
+        # A download's range must reach the mirror that it is sent on to.
+        own_headers = {
+            name: value
+            for name, value in request.headers.items()
+            if receiver and name != "Authorization"
+        }
         try:
             for _ in range(MAX_REDIRECTS + 1):
                 page = transport.exchange(request, found)
-                if page.redirect is None or not request.only_reads:
+                if page.redirect is None or request.body or not request.only_reads:
                     return _redacted(page, redactor) if values else page
                 url = parse_url(redactor.text(page.redirect), relative_to=request.url)
                 if is_same_origin(url, first) and is_same_origin(request.url, first):
@@ -99,6 +189,7 @@ class Web:
                     request = replace(request, url=_without_secrets(url, values), headers={})
                     if self._is_echo(str(url)):
                         self._check_for_leak(request)
+                    request = replace(request, headers=own_headers)
                 found = self._checked_addresses(request.url, redactor.text(str(request.url)))
         except ToolError as error:
             raise type(error)(redactor.text(str(error))) from None

@@ -28,6 +28,8 @@ class Outgoing:
     url: httpx2.URL
     headers: Mapping[str, str]
     body: bytes = b""
+    is_query: bool = False
+    """The tool vouches that it changes nothing, whatever its method."""
 
     @classmethod
     def checked(
@@ -45,6 +47,8 @@ class Outgoing:
     @property
     def only_reads(self) -> bool:
         """Many servers let a header or a parameter turn a GET into any other method."""
+        if self.is_query:
+            return True
         names = [*self.headers, *self.url.params]
         is_disguised = any(re.fullmatch(r"(?i)_method|x.*method(.override)?", n) for n in names)
         return self.method in ("GET", "HEAD") and not self.body and not is_disguised

@@ -3,9 +3,9 @@
 import socket
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import httpx2
@@ -36,11 +36,16 @@ class Page:
     """The response's, with names in lower case."""
 
 
+Receiver = Callable[[Page, Iterator[bytes]], None]
+"""Takes a response's head, and its body as that arrives."""
+
+
 class Transport:
     """Carries one request and its redirects, which share a deadline."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, receiver: Receiver | None = None) -> None:
         self._settings = settings
+        self._receiver = receiver
         self._deadline = time.monotonic() + settings.web_timeout
 
     def exchange(self, request: Outgoing, addresses: list[str]) -> Page:
@@ -92,15 +97,27 @@ class Transport:
 
     def _page(self, url: httpx2.URL, response: httpx2.Response) -> Page:
         redirect = response.headers["location"] if response.has_redirect_location else None
-        return Page(
+        page = Page(
             url=str(url.copy_with(userinfo=b"")),
             status=response.status_code,
             media_type=response.headers.get("content-type", "").split(";")[0].strip().lower(),
             charset=response.charset_encoding,
-            body=b"" if redirect else self._capped_body(response),
+            body=b"",
             redirect=redirect,
             headers=dict(response.headers),
         )
+        if redirect:
+            return page
+        if self._receiver:
+            self._receiver(page, self._blocks_in_time(response))
+            return page
+        return replace(page, body=self._capped_body(response))
+
+    def _blocks_in_time(self, response: httpx2.Response) -> Iterator[bytes]:
+        yield from response.iter_bytes()
+        # Where no length was announced, our own hanging up looks like the body's end.
+        if time.monotonic() >= self._deadline:
+            raise httpx2.ReadTimeout("timed out")
 
     def _capped_body(self, response: httpx2.Response) -> bytes:
         body = bytearray()
