@@ -1,6 +1,7 @@
 import os
 from contextlib import ExitStack, closing
 from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +10,8 @@ from support.crib import Crib
 from support.processes import Served
 from support.scripted_model import ScriptedModel
 from support.site import Site, closed_port
+from toolcrib.models.embedding import embedder, embedding_folder
+from toolcrib.settings import Settings
 
 settings.register_profile(
     "seeded",
@@ -29,14 +32,23 @@ def dead_url():
         yield f"http://127.0.0.1:{holder.getsockname()[1]}"
 
 
+@pytest.fixture(scope="session")
+def embedding_model():
+    """Downloaded once, to the user's cache."""
+    defaults = Settings(home=Path())
+    assert embedder(defaults), "The tests need the embedding model, and it can't be downloaded."
+    return embedding_folder(defaults)
+
+
 @pytest.fixture(autouse=True)
-def root(tmp_path, monkeypatch, dead_url):
+def root(tmp_path, monkeypatch, dead_url, embedding_model):
     """The workspace and current folder. State is thrown away, and no real model server is seen."""
     for name in [name for name in os.environ if name.startswith(_SETTING_VARIABLES)]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("TOOLCRIB_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("TOOLCRIB_MODEL_SERVERS", dead_url)
     monkeypatch.setenv("TOOLCRIB_MODEL_FOLDER", str(tmp_path / "models"))
+    monkeypatch.setenv("TOOLCRIB_EMBEDDING_MODEL", str(embedding_model))
     folder = tmp_path.resolve() / "box"
     folder.mkdir()
     monkeypatch.chdir(folder)

@@ -6,14 +6,17 @@ Nothing is read from the current folder, because a workspace's files must not ch
 import os
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_type_hints
+from urllib.parse import urlsplit
 
 import platformdirs
 from msgspec import Meta
 
 from toolcrib.errors import SetupError
+from toolcrib.text.lists import split_list
 from toolcrib.text.wording import did_you_mean
 from toolcrib.values import ValueType
 
@@ -43,6 +46,9 @@ class Settings:
     model_api_key: str = _about("", "The key for model_url. It is sent nowhere else.")
     model_servers: tuple[str, ...] = _about(_LOCAL_MODEL_SERVERS, "Where to look for a server.")
     model_folder: str = _about("", "Where downloaded models are kept; default the user's cache.")
+    embedding_model: str = _about(
+        "Xenova/all-MiniLM-L6-v2", "Finds tools by meaning: a repository, a full path, or none."
+    )
     model_timeout: Positive = _about(180, "Seconds that a model may stay silent.")
     context_tokens: Annotated[int, Meta(ge=1024)] | None = _about(
         None, "The model's context; default what its server reports, else 4,096."
@@ -132,6 +138,9 @@ def load_settings(**flags: Any) -> Settings:
     for name, value in flags.items():
         if value not in (None, ()):
             given[name] = convert_setting(name, value, "the command line")
+    servers = {urlsplit(each["model_url"])[:2] for each in (saved, given) if "model_url" in each}
+    if len(servers) > 1:
+        saved.pop("model_api_key", None)  # It was saved for another server.
     roots = given.get("roots") or _default_roots(saved.get("roots", ()))
     absolute_roots = tuple(os.path.realpath(os.path.expanduser(root)) for root in roots)
     return Settings(home=home, **{**saved, **given, "roots": absolute_roots})
@@ -147,9 +156,11 @@ def require_setting(name: str, source: str) -> None:
 def convert_setting(name: str, value: Any, source: str) -> Any:
     require_setting(name, source)
     value_type = ValueType.of(get_type_hints(Settings, include_extras=True)[name])
-    if isinstance(value, str) and value_type.schema["type"] == "array" and value[:2] != '["':
-        separator = os.pathsep if name == "roots" else ","
-        value = [item.strip() for item in value.split(separator) if item.strip()]
+    if isinstance(value, str) and value_type.schema["type"] == "array":
+        if name != "roots":
+            value = split_list(value)
+        elif value[:2] != '["':
+            value = [item.strip() for item in value.split(os.pathsep) if item.strip()]
     try:
         return value_type.convert(value)
     except ValueError as error:
@@ -179,18 +190,21 @@ def _from_file(path: Path) -> dict[str, Any]:
 
 def _from_environment(environment: Mapping[str, str]) -> dict[str, Any]:
     values = _toolkit_model(environment)
-    variables = _TOOLKIT_VARIABLES | {f"TOOLCRIB_{name.upper()}": name for name in PURPOSES}
-    for variable, name in variables.items():
-        if environment.get(variable):
+    for variable, name in _TOOLKIT_VARIABLES.items():
+        # These names are common, so a value of another form is another program's.
+        with suppress(SetupError):
+            if environment.get(variable):
+                values[name] = convert_setting(name, environment[variable], variable)
+    for name in PURPOSES:
+        if environment.get(variable := f"TOOLCRIB_{name.upper()}"):
             values[name] = convert_setting(name, environment[variable], variable)
     return values
 
 
 def _toolkit_model(environment: Mapping[str, str]) -> dict[str, Any]:
     if environment.get("LLM_PROVIDER") == "litellm":
+        # Without a proxy's URL, the named model is missing, and asking it says so.
         url, model = environment.get("LITELLM_API_BASE"), environment.get("LITELLM_MODEL")
-        if not url:
-            raise SetupError("LLM_PROVIDER=litellm needs LITELLM_API_BASE, a LiteLLM proxy's URL.")
     else:
         url, model = environment.get("LM_STUDIO_URL"), environment.get("LM_STUDIO_MODEL")
         host, port = environment.get("LM_STUDIO_HOST"), environment.get("LM_STUDIO_PORT")

@@ -53,3 +53,18 @@ def test_state_from_a_newer_release_is_left_alone(make_crib, tmp_path):
         database.execute("PRAGMA user_version = 9999")
     with pytest.raises(SetupError, match="newer toolcrib"):
         make_crib()
+
+
+def test_a_saved_key_goes_only_to_the_saved_server(tmp_path):
+    (tmp_path / "state").mkdir()
+    saved = 'model_url = "https://llm.example/v1"\nmodel_api_key = "saved-key"\n'
+    (tmp_path / "state/settings.toml").write_text(saved)
+    assert load_settings().model_api_key == "saved-key"
+    assert load_settings(model_url="https://llm.example/other/v1").model_api_key == "saved-key"
+    assert load_settings(model_url="http://127.0.0.1:9/v1").model_api_key == ""
+
+
+def test_another_programs_variables_break_nothing(monkeypatch):
+    monkeypatch.setenv("REQUEST_TIMEOUT", "30s")
+    monkeypatch.setenv("LLM_PROVIDER", "litellm")
+    assert load_settings().web_timeout == 20

@@ -140,6 +140,7 @@ class Turn:
     ) -> Reply:
         """Ask the model, with as much of `messages` as fits. `options` go into the request."""
         space = self.context_tokens
+        messages = self.session.runtime.redactor.data(messages)
         if self.model.info.vision is False:
             messages = [without_media(message) for message in messages]
         try:

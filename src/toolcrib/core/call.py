@@ -20,7 +20,7 @@ from toolcrib.core.tool import Effect, Tool
 from toolcrib.errors import ModelError, Refused, ToolcribError, Unsupported
 from toolcrib.guard.approvals import Answer, Request, State, call_key
 from toolcrib.guard.audit import AuditedCall
-from toolcrib.guard.permit import ApprovalNeeded
+from toolcrib.guard.permit import ApprovalNeeded, DryRun
 from toolcrib.guard.tool_rules import need_by_rule, refuse_if_denied, waived_for
 from toolcrib.text.tokens import count_tokens, fits, leading_lines, shorten
 
@@ -51,6 +51,8 @@ def call(
         outcome = _run_with_consent(session, tool, arguments, list(approved), to_the_end)
     except ModelError:
         raise
+    except DryRun as stop:
+        outcome = Outcome(name, arguments, True, str(stop), {"dry_run": True})
     except Unsupported as error:
         facts = {"tool": name, "supportedPlatforms": list(error.platforms), "message": str(error)}
         data = {"success": False, "unsupported": True, **facts}

@@ -12,6 +12,7 @@ _PROFILES = {
         "file_edit",
         "file_search",
         "file_find",
+        "shell_run",
         "web_fetch",
         "tool_find",
         "tool_call",

@@ -42,7 +42,7 @@ class ModelShelf:
         return cls(Path(settings.model_folder).expanduser() if settings.model_folder else cache)
 
     def stored(self, model: str) -> Path | None:
-        return min(self._place(model).glob("*.gguf"), default=None)
+        return min(self.place(model).glob("*.gguf"), default=None)
 
     def stored_default(self) -> Path | None:
         return self.stored(DEFAULT_MODEL) or self.stored(FALLBACK_MODEL)
@@ -60,7 +60,7 @@ class ModelShelf:
         """`model` is `owner/repository`, with an optional `:quantisation`."""
         from filelock import FileLock
 
-        place = self._place(model)
+        place = self.place(model)
         self.folder.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{place}.lock"):
             if not self.stored(model):
@@ -71,7 +71,7 @@ class ModelShelf:
                 unfinished.rename(place)
         return min(place.glob("*.gguf"))
 
-    def _place(self, model: str) -> Path:
+    def place(self, model: str) -> Path:
         return self.folder / re.sub(r"[/:]", "--", model)
 
 
