@@ -98,7 +98,8 @@ def _selection() -> dict[str, Parameter]:
 def selection_parameters(tool: Tool) -> dict[str, Parameter]:
     """What a tool takes besides its own parameters."""
     # What acts at once can't be all or nothing, and would act again after each approval.
-    if not tool.takes_selection or tool.effect not in (Effect.READS, Effect.CHANGES):
+    is_all_or_nothing = tool.effect in (Effect.READS, Effect.CHANGES) or tool.takes_whole_selection
+    if not (tool.takes_selection and is_all_or_nothing):
         return {}
     return {name: each for name, each in _selection().items() if name not in tool.parameters}
 

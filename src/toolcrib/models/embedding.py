@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import os
 import sqlite3
 import time
 from collections.abc import Sequence
@@ -29,16 +28,15 @@ _SECONDS_BETWEEN_DOWNLOADS = 3600
 class Embedder:
     def __init__(self, folder: Path) -> None:
         import onnxruntime
-        from tokenizers import Tokenizer
+        from tokenizers import Tokenizer, Truncation
 
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # For texts this short, more threads only wait.
         options.enable_cpu_mem_arena = False
         self._model = onnxruntime.InferenceSession(folder / _WEIGHTS, options)
-        self._tokenizer = Tokenizer.from_file(str(folder / _TOKENIZER))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_LONGEST_TEXT_TOKENS)
+        tokenizer = Tokenizer.from_file(folder / _TOKENIZER)
+        tokenizer.padding, tokenizer.truncation = None, Truncation(_LONGEST_TEXT_TOKENS)
+        self._tokenizer = tokenizer.compile()
         self._saved = folder / "vectors.db"
 
     def vector(self, text: str) -> Vectors:
@@ -103,7 +101,6 @@ def _download(repository: str, folder: Path) -> None:
     failed = folder / "download-failed"
     if failed.exists() and time.time() - failed.stat().st_mtime < _SECONDS_BETWEEN_DOWNLOADS:
         return
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import httpx2
     from huggingface_hub import hf_hub_download
 

@@ -1,6 +1,5 @@
 """Gets model files from Hugging Face, once."""
 
-import os
 import re
 import shutil
 from collections.abc import Callable
@@ -76,7 +75,6 @@ class ModelShelf:
 
 
 def _fetch(model: str, folder: Path, notify: Notify) -> None:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     import httpx2
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, model_info
     from huggingface_hub.errors import HfHubHTTPError
