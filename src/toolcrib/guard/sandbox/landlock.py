@@ -39,6 +39,8 @@ _FOR_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
 _SIGNALS_AND_ABSTRACT_SOCKETS = 3
 _DEVICES = [Path("/dev", name) for name in ("null", "zero", "full", "random", "urandom")]
 _WITH_LISTENER = 8
+# Older Pythons hold the GIL through vfork, so the supervisor could not answer. A group means fork.
+_WITHOUT_VFORK = {"group": os.getgid()} if sys.version_info[:3] < (3, 11, 5) else {}
 
 _NO_ATTRIBUTES = """
     setxattr lsetxattr fsetxattr setxattrat removexattr lremovexattr fremovexattr removexattrat
@@ -68,24 +70,20 @@ class Landlock:
         program = self._filter(confinement.network)
         ruleset = self._ruleset(confinement)
         gate, opener = os.pipe()
-        listeners: list[int] = []
-
-        def start() -> tuple[subprocess.Popen[bytes], int]:
-            listeners.append(_confine_thread(ruleset, program))
-            # Until this thread has gone, the command could signal it, and so all of toolcrib.
-            waiting = ["/bin/sh", "-c", f'read -r _ </dev/fd/{gate}; exec "$@"', "sh", *words]
-            return subprocess.Popen(waiting, pass_fds=[gate], **how), threading.get_native_id()
-
+        # Until the confined thread has gone, the command could signal it, and so all of toolcrib.
+        waiting = ["/bin/sh", "-c", f'read -r _ </dev/fd/{gate}; exec "$@"', "sh", *words]
+        how |= {"pass_fds": [gate], "start_new_session": True, **_WITHOUT_VFORK}
         try:
             with ThreadPoolExecutor(1) as thread:
-                process, thread_id = thread.submit(start).result()
+                listener, thread_id = thread.submit(_confine_thread, ruleset, program).result()
+                # It has to be listening first, since it hears of the command's new session.
+                supervisor = Supervisor(listener, [*confinement.writable, confinement.private])
+                process = thread.submit(subprocess.Popen, waiting, **how).result()
             while os.path.exists(f"/proc/self/task/{thread_id}"):
                 time.sleep(0)
-            writable = [*confinement.writable, confinement.private]
-            supervisor = Supervisor(listeners.pop(), process.pid, writable)
             os.write(opener, b"\n")
         finally:
-            for descriptor in (ruleset, gate, opener, *listeners):
+            for descriptor in (ruleset, gate, opener):
                 os.close(descriptor)
         return Spawned(process, supervisor.end_strays)
 
@@ -142,12 +140,13 @@ def _allow(ruleset: int, path: str, rights: int) -> None:
         os.close(descriptor)
 
 
-def _confine_thread(ruleset: int, program: bytes) -> int:
-    """Returns the descriptor on which the supervisor hears of the calls that it decides."""
+def _confine_thread(ruleset: int, program: bytes) -> tuple[int, int]:
+    """Returns the descriptor on which the supervisor hears of calls, and this thread's number."""
     control_thread(_NO_NEW_PRIVILEGES, 1)
     no_capabilities = ctypes.create_string_buffer(struct.pack("Ii", 0x20080522, 0)), bytes(24)
     system_call(seccomp.number_of("capset"), *no_capabilities)
     system_call(_RESTRICT_SELF, ruleset, 0)
     instructions = ctypes.create_string_buffer(program)
     header = struct.pack("HP", len(program) // 8, ctypes.addressof(instructions))
-    return system_call(seccomp.number_of("seccomp"), 1, _WITH_LISTENER, header)
+    listener = system_call(seccomp.number_of("seccomp"), 1, _WITH_LISTENER, header)
+    return listener, threading.get_native_id()

@@ -57,9 +57,9 @@ _ROUNDS_OF_KILLING = 20
 
 
 class Supervisor:
-    def __init__(self, listener: int, session: int, writable: Sequence[Path]) -> None:
+    def __init__(self, listener: int, writable: Sequence[Path]) -> None:
         self._listener = listener
-        self._sessions = {session}
+        self._sessions: set[int] = set()
         self._writable = writable
         self._thread = threading.Thread(target=self._serve, daemon=True)
         self._thread.start()
