@@ -62,7 +62,7 @@ def test_nothing_can_be_changed(zoo, root):
 
 
 def test_wrong_names_get_the_right_ones(zoo):
-    for sql in ("SELECT nom FROM pets", "SELECT * FROM animals"):
+    for sql in ("SELECT nom FROM pets", "SELECT * FROM pets, animals"):
         assert "pets has: name " in zoo.fails("data_query", sql=sql, source="zoo")
     assert "\npets," in zoo.ok("data_query", sql="SHOW TABLES", source="zoo")
 
@@ -102,3 +102,10 @@ def test_a_sqlite_file_is_read_without_a_trace(crib, root):
 def test_a_model_cannot_give_a_url(crib, dead_url):
     source = dead_url.replace("http", "postgresql")
     assert "setting databases" in crib.fails("data_query", sql=ALL, source=source)
+
+
+def test_near_names_are_forgiven(zoo):
+    for sql in ('SELECT sum("A_ge") AS n FROM pets', "SELECT sum(age) AS n FROM animals"):
+        assert zoo.ok("data_query", sql=sql, source="zoo").startswith("n\n8")
+    sql = 'SELECT age FROM pets WHERE name = "Rex"'
+    assert zoo.ok("data_query", sql=sql, source="zoo") == "age\n3"

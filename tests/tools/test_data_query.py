@@ -79,7 +79,7 @@ def test_a_join_across_formats(crib, root):
 def test_wrong_names_get_the_right_ones(crib, root):
     (root / "sales.csv").write_text("unit price,n\n1.5,2\n")
     assert '"unit price" DOUBLE, n BIGINT' in crib.fails("data_query", sql="SELECT cost FROM sales")
-    assert "The tables: sales" in crib.fails("data_query", sql="FROM t", source="sales.csv")
+    assert "no table t" in crib.ok("data_query", sql="FROM t", source="sales.csv")
 
 
 def test_queries_change_nothing_and_stay_inside(crib, root):

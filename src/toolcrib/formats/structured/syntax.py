@@ -40,7 +40,13 @@ def parsed(file: Entry, text: str) -> Any:
     except RecursionError:
         reason = f"it is nested more than {MAX_NESTING} levels deep"
     except ValueError as error:
-        reason = str(error)
+        reason = str(error) + _pasting_slip(text)
     else:
         return value
     raise ToolError(f"{file.name} is not valid {syntax_name(file.path).upper()}: {reason}.")
+
+
+def _pasting_slip(text: str) -> str:
+    if text.lstrip().startswith("```"):
+        return ". It starts with a Markdown fence (```), which must go"
+    return ". It has no-break spaces (U+00A0), which are not spaces here" if "\xa0" in text else ""

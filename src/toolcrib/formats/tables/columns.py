@@ -15,7 +15,9 @@ from toolcrib.text.display import one_line
 MISFIT = "toolcrib misfit "
 # These mean "no value" among numbers or dates. In a column of text, NA may be Namibia.
 _BLANKS = ("", "-", "NA", "N/A", "n/a", "NaN", "nan", "null", "NULL", "None", "\\N", "#N/A")
-_MISSING = (*_BLANKS, "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+_DASHES = ("--", "\u2013", "\u2014")
+_MISSING = (*_BLANKS, *_DASHES, "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!")
+_PHONE_NUMBER = re.compile(r"\+\d{7,}")
 _DAY_NUMBER = re.compile(r"[2-5]\d{4}([.,]\d+)?")
 _RIVALS = {
     "point": "comma",
@@ -115,14 +117,17 @@ def settle(columns: Iterable[Column], hints: Hints, usual_decimal: str) -> None:
     certain = {each.readings[0].convention for each in columns if len(each.readings) == 1}
     in_file = {each for each in certain if _RIVALS.get(each) not in certain}
     for column in columns:
-        for preferred in ({str(hints.dates), str(hints.decimal)}, in_file, {usual_decimal}):
-            chosen = [way for way in column.readings if way.convention in preferred]
+        # Where dates are written with dots, the day comes first.
+        is_dotted = column.is_ambiguous and all(value.count(".") == 2 for value in column.values)
+        usual = {usual_decimal, "day-first" if is_dotted else ""}
+        for preferred in ({str(hints.dates), str(hints.decimal)}, in_file, usual):
+            chosen = [way for way in column.readings if way.convention in preferred - {""}]
             if column.is_ambiguous and chosen:
                 column.readings = chosen[:1]
 
 
 def _readings(values: list[str]) -> list[Spelling]:
-    if not values:
+    if not values or all(map(_PHONE_NUMBER.fullmatch, values)):
         return []
     spellings = spellings_for(max(values[:50], key=lambda value: not value[-1].isdigit()))
     first = next((way for way in spellings if way.fits(values)), None)

@@ -3,6 +3,7 @@
 import csv
 import glob
 import io
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -11,7 +12,14 @@ from pathlib import Path
 
 from toolcrib.errors import ToolError
 from toolcrib.formats.tables.kinds import Hints
-from toolcrib.formats.tables.layout import LEADING_ROWS, is_total, layout_of, separator_of
+from toolcrib.formats.tables.layout import LEADING_ROWS, layout_of, separator_of
+from toolcrib.formats.tables.summaries import (
+    LONGEST_FOOTER,
+    footer_length,
+    is_unlabelled,
+    may_be_total,
+    totals_among,
+)
 from toolcrib.formats.tables.table import (
     MAX_ROW_BYTES,
     Table,
@@ -25,6 +33,7 @@ from toolcrib.guard.reading import Entry, Reader
 from toolcrib.text.decoding import decode_blocks
 
 BLOCK_BYTES = 1 << 20
+_NEEDS_TIDYING = re.compile(r'[\uff10-\uff19]|="')
 csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
 
 
@@ -48,7 +57,7 @@ def copied_csv(blocks: Iterator[str], copy: Path, hints: Hints) -> Table:
     start = next(blocks, "")
     separator = separator_of(start[:100_000])
     rows = _rows(chain([start], blocks), separator)
-    table = copied_table(rows, copy, hints.header_row, is_sheet=False)
+    table = copied_table(rows, copy, hints, is_sheet=False)
     table.usual_decimal = _usual_decimal(separator, start)
     return table
 
@@ -60,7 +69,7 @@ def csv_in_place(files: Reader, file: Entry, hints: Hints) -> Table | None:
     with files.open(file) as stream:
         head = stream.read(BLOCK_BYTES).rpartition(b"\n")[0]
         stream.seek(-4096, io.SEEK_END)
-        last_line = stream.read().strip().rpartition(b"\n")[2].decode(errors="replace")
+        last_lines = stream.read().decode(errors="replace").strip().splitlines()[1:]
         stream.seek(0)
         for block in iter(partial(stream.read, BLOCK_BYTES), b""):
             text = block.decode("latin-1")
@@ -71,10 +80,13 @@ def csv_in_place(files: Reader, file: Entry, hints: Hints) -> Table | None:
     with suppress(ToolError):  # The sample may end inside a quoted cell.
         for row in _rows([start], separator):
             rows.append(tidy(row))
-    if not rows or is_total(tidy(last_line.replace('"', "").split(separator))):
+    if not rows or _NEEDS_TIDYING.search(start):
         return None
     layout = layout_of(rows[:LEADING_ROWS], hints.header_row)
     if layout.skipped > 1 or f'{separator} "' in start:
+        return None
+    ending = [tidy(row) for row in csv.reader(last_lines[-LONGEST_FOOTER:], delimiter=separator)]
+    if not hints.every_row and _has_summaries(rows[layout.skipped :], ending, len(layout.names)):
         return None
     width = len(layout.names)
     cells = [f"c{index}" for index in range(width)]
@@ -89,6 +101,15 @@ def csv_in_place(files: Reader, file: Entry, hints: Hints) -> Table | None:
         notes=layout_notes(layout, rows),
         in_place=True,
     )
+
+
+def _has_summaries(first_rows: list[list[str]], last_rows: list[list[str]], width: int) -> bool:
+    if width == 1 or not first_rows or not last_rows:
+        return False
+    edges = (first_rows[0], last_rows[-1])
+    if footer_length(last_rows) or any(map(may_be_total, edges)) or is_unlabelled(last_rows[-1]):
+        return True
+    return any(map(may_be_total, first_rows)) and bool(totals_among(filter(any, first_rows)))
 
 
 def _usual_decimal(separator: str, start: str) -> str:

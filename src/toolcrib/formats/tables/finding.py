@@ -8,6 +8,7 @@ from toolcrib.errors import ToolError
 from toolcrib.formats.tables.engine import TableName
 from toolcrib.formats.tables.kinds import Hints, kind_of, same_name, table_name
 from toolcrib.formats.tables.opening import TableFile
+from toolcrib.guard.databases.answers import BadQuery
 from toolcrib.guard.reading import Entry
 from toolcrib.text.wording import did_you_mean, listed
 
@@ -37,15 +38,31 @@ class Finder:
         if file and (sheet := _sheet(file, name[1])):
             return file, sheet
         names = [table_name(sheet) for sheet in file.sheets] if file else self.names
-        hint = did_you_mean(name[-1], names)
-        known = f"The tables: {listed(names, 30)}." if names else "Give a file as source."
-        raise ToolError(f"There is no table {whole}.{hint} {known}")
+        if file:
+            raise ToolError(f"There is no table {whole}. The sheets: {listed(names, 30)}.")
+        hint = did_you_mean(name[-1], names) if names else " Give a file as source."
+        raise BadQuery(f"There is no table {whole}.{hint}")
+
+    @property
+    def only_file(self) -> TableFile | None:
+        """The source, or a folder's only file, if that has just one table."""
+        file = self._source
+        if file is None and len(self._neighbours) == 1:
+            file = self._by_stem(self._neighbours[0].path.stem)
+        if file is None:
+            return None
+        sheets = filter(file.has_cells, file.sheets) if file.kind == "workbook" else file.sheets
+        return file if len(list(sheets)) < 2 else None
 
     @property
     def names(self) -> list[str]:
         own = [self._source.name, *self._source.sheets] if self._source else []
         beside = [entry.path.stem for entry in self._neighbours]
         return list(dict.fromkeys(map(table_name, own + beside)))
+
+    def file_called(self, stem: str) -> Entry | None:
+        file = self._by_stem(stem)
+        return file.file if file else None
 
     def _by_stem(self, stem: str) -> TableFile | None:
         if self._source and same_name(self._source.name, stem):

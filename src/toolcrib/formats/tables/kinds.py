@@ -27,6 +27,8 @@ class Hints:
     decimal: DecimalMark | None = None
     header_row: int | None = None
     encoding: str = ""
+    every_row: bool = False
+    """Keep totals and footnotes as rows."""
 
 
 def kind_of(path: Path) -> Kind | None:

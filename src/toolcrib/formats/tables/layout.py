@@ -18,9 +18,11 @@ _LONGEST_PREAMBLE = 30
 _SEPARATORS = ",;\t|"
 _FIGURE = re.compile(r"[-+]?\d[\d.,:/ T-]*")
 _YEAR_OR_MONTH = re.compile(r"\d{4}([-/]\d\d)?")
-_UNIT = re.compile(r"(?!(?i:n/?a|nan|null|none)$|#)\D{1,8}[23]?\)?")
-_TOTAL = re.compile(
-    r"((grand )?totals?|sum|summe|gesamt|totale?|totaal|итого|合计|合計):?", re.IGNORECASE
+_UNIT = re.compile(
+    r"(?!(?i:n/?a|nan|null|none|tb[acd]|unknown|missing|pending|\?+)$|#)\D{1,12}[23]?[)\]]?"
+)
+_SURE_UNIT = re.compile(
+    r"[(\[].+[)\]]|[%$€£¥]|°.|EUR|USD|GBP|[kMmcµ]?(g|m|s|l|L|W|Wh|V|A|Pa|Hz)(/[a-z]+)?[23²³]?"
 )
 
 Row = Sequence[str]
@@ -96,11 +98,9 @@ def column_names(header: Row) -> list[str]:
     return list(names.values())
 
 
-def is_total(row: Row) -> bool:
-    """Whether a last row is a sum of those above it: a label such as Total, then only figures."""
-    cells = [cell for cell in row if cell]
-    words = [cell for cell in cells if not any(map(str.isdigit, cell))]
-    return len(words) == 1 < len(cells) and bool(_TOTAL.fullmatch(words[0]))
+def has_figures_as_names(header: Row) -> bool:
+    """Other than years and months, which often name columns."""
+    return any(re.fullmatch(r"-?\d+", cell) and len(cell) != 4 for cell in header)
 
 
 def _first_full_row(rows: Sequence[Row], filled: list[int]) -> int:
@@ -126,9 +126,16 @@ def _starts_with_units(rows: Sequence[Row]) -> bool:
     if len(rows) < 2:
         return False
     labels = {at: cell for at, cell in enumerate(rows[0]) if cell.strip("-")}
-    below = [row[at] for row in rows[1:] for at in labels if at < len(row) and row[at]]
-    are_units = all(_UNIT.fullmatch(cell) for cell in labels.values())
-    return are_units and bool(below) and all(map(_FIGURE.fullmatch, below))
+    units = [cell for at, cell in labels.items() if _holds_figures(rows[1:], at)]
+    if len(units) < len(labels):  # It has a label of its own, as a row of data would.
+        return bool(units) and all(map(_SURE_UNIT.fullmatch, units))
+    return bool(units) and all(map(_UNIT.fullmatch, units))
+
+
+def _holds_figures(rows: Sequence[Row], column: int) -> bool:
+    cells = [row[column] for row in rows if column < len(row) and row[column]]
+    figures = sum(bool(_FIGURE.fullmatch(cell)) for cell in cells)
+    return figures * 3 > len(cells) * 2
 
 
 def _count(row: Row) -> int:
@@ -144,4 +151,6 @@ def _is_data(row: Row) -> bool:
     figures = [cell for cell in row if _FIGURE.fullmatch(cell)]
     if row[0] in figures:
         return not all(map(_YEAR_OR_MONTH.fullmatch, figures))
+    if len(figures) == 1 and has_figures_as_names(figures):
+        return True
     return any(re.fullmatch(r"-?\d+[.,]\d+", cell) for cell in figures)

@@ -17,7 +17,7 @@ from toolcrib.formats.structured.syntax import parsed, syntax_of
 from toolcrib.formats.tables.delimited import copied_csv, csv_in_place, lines_of, masked_blocks
 from toolcrib.formats.tables.kinds import Hints, kind_of, literal, table_name
 from toolcrib.formats.tables.layout import LEADING_ROWS
-from toolcrib.formats.tables.records import line_records, record_lists, records_table
+from toolcrib.formats.tables.records import line_records, record_lists, records_of, records_table
 from toolcrib.formats.tables.table import Table, copied_table, tidy
 from toolcrib.formats.tables.workbooks import Workbook
 from toolcrib.guard.reading import Entry
@@ -111,7 +111,7 @@ class TableFile:
             [files.masked(self.file, cell) if len(cell) > 15 else cell for cell in row]
             for row in self._workbook.value_rows(sheet)
         )
-        return copied_table(rows, self._new_path(), self._hints.header_row, is_sheet=True)
+        return copied_table(rows, self._new_path(), self._hints, is_sheet=True)
 
     @cached_property
     def _document(self) -> Any:
@@ -130,7 +130,7 @@ class TableFile:
             raise ToolError("it is empty")
         if key is None and len(lists) == 1:
             [key] = lists
-        records = lists[key] if key else document if isinstance(document, list) else [document]
+        records = lists[key] if key else records_of(document)
         return records_table(records, self._new_path())
 
     def _parquet(self) -> Table:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -12,13 +12,13 @@ import duckdb
 
 from toolcrib.core.context import Context
 from toolcrib.errors import ToolError
-from toolcrib.formats.tables.engine import Engine
-from toolcrib.formats.tables.finding import Finder
-from toolcrib.formats.tables.kinds import Hints, literal
-from toolcrib.formats.tables.rendering import column_list
+from toolcrib.formats.tables.columns import Column
+from toolcrib.formats.tables.engine import Engine, TableName
+from toolcrib.formats.tables.finding import Finder, Place
+from toolcrib.formats.tables.kinds import Hints, identifier, literal, same_name
+from toolcrib.formats.tables.repairs import Schema
 from toolcrib.formats.tables.statements import tables_named
-from toolcrib.guard.databases.answers import BATCH_ROWS, Answer, time_limit, too_slow
-from toolcrib.guard.reading import Entry
+from toolcrib.guard.databases.answers import BATCH_ROWS, Answer, BadQuery, time_limit, too_slow
 
 T = TypeVar("T")
 
@@ -28,14 +28,40 @@ class _Irregular(Exception):
 
 
 def query_files(
-    context: Context, source: Entry, sql: str, hints: Hints, use: Callable[[Answer], T]
+    context: Context, finder: Finder, hints: Hints, sql: str, use: Callable[[Answer], T]
 ) -> T:
     """`use` may be called again, from the first row, if a column's type has to change."""
-    finder = Finder(context, source, hints)
     try:
         return _attempt(context, finder, sql, hints, use, in_place=True)
     except _Irregular:
         return _attempt(context, finder, sql, hints, use, in_place=False)
+
+
+def schema_of_files(context: Context, finder: Finder, hints: Hints, sql: str) -> Schema:
+    """With the columns of the tables that `sql` names, or else of the source's only table."""
+    only = finder.only_file
+    schema = Schema({name: [] for name in finder.names})
+    if only:
+        schema.only_table, schema.file_name = only.name, only.file.path.name
+    with closing(Engine(context.scratch, hints)) as engine:
+        try:
+            names = tables_named(engine.connection, sql)
+        except BadQuery:
+            words = set(re.findall(r"\w+", sql.casefold()))
+            names = [(name,) for name in finder.names if name.casefold() in words]
+        places: dict[TableName, Place] = {}
+        for name in names:
+            with suppress(BadQuery):
+                places[name] = finder.find(name)
+        if only and not places:
+            places[only.name,] = only, None
+        engine.confine(file.file.path for file, _ in places.values())
+        for name, (file, sheet) in places.items():
+            with suppress(duckdb.Error):
+                engine.add(name, file.table(sheet))
+                known = (each for each in schema.tables if same_name(each, ".".join(name)))
+                schema.tables[next(known, ".".join(name))] = engine.columns_of(name)
+    return schema
 
 
 def _attempt(
@@ -69,7 +95,7 @@ def _until_types_hold(engine: Engine, sql: str, use: Callable[[Answer], T]) -> T
     while True:
         connection.execute("BEGIN TRANSACTION READ ONLY")
         try:
-            names = [column[0] for column in connection.execute(sql).description]
+            names = [_heading(column[0]) for column in connection.execute(sql).description]
             rows = chain.from_iterable(iter(partial(connection.fetchmany, BATCH_ROWS), []))
             to_parquet = partial(_to_parquet, connection, sql)
             return use(Answer(names, rows, list(_notes(engine, sql)), to_parquet))
@@ -77,6 +103,12 @@ def _until_types_hold(engine: Engine, sql: str, use: Callable[[Answer], T]) -> T
             connection.execute("ROLLBACK")
             if not engine.learn_from(error):
                 raise
+
+
+def _heading(name: str) -> str:
+    """DuckDB names an unnamed result after its expression, in its own spelling."""
+    name = name.replace("count_star()", "count(*)")
+    return name.replace('"', "") if re.fullmatch(r'\w+\(.*".*\)', name) else name
 
 
 def _to_parquet(connection: duckdb.DuckDBPyConnection, sql: str, path: Path) -> int:
@@ -96,6 +128,19 @@ def _notes(engine: Engine, sql: str) -> Iterator[str]:
             named = re.search(rf"(?i)(?<!\w){re.escape(column.name)}(?!\w)", sql)
             if (every_column or named) and column.note:
                 yield column.note
+            if named:
+                yield from _notes_on_text(column, sql)
+
+
+def _notes_on_text(column: Column, sql: str) -> Iterator[str]:
+    """Two slips that give a wrong answer rather than an error."""
+    name, as_text = re.escape(column.name), re.escape(literal(column.name))
+    if re.search(rf"(?i)\b(select|where|by)\s+{as_text}|\({as_text}\)", sql):
+        yield f"{literal(column.name)} is text. The column is {identifier(column.name)}."
+    for text in re.findall(rf"(?i)(?<!\w){name}\"?\s*=\s*'([^']*)'", sql):
+        alike = [value for value in column.samples if value.casefold() == text.casefold()]
+        if alike and text not in alike:
+            yield f"Letter case counts: {column.name} has {literal(alike[0])}, not {literal(text)}."
 
 
 def _explained(engine: Engine, error: duckdb.Error, seconds: int) -> ToolError:
@@ -104,9 +149,8 @@ def _explained(engine: Engine, error: duckdb.Error, seconds: int) -> ToolError:
         return too_slow(seconds)
     if isinstance(error, duckdb.OutOfMemoryException):
         return ToolError("The query needs too much memory. Filter or aggregate it further.")
-    lines = [message]
-    if isinstance(error, duckdb.BinderException | duckdb.ConversionException):
-        for name, table in engine.tables:
-            lines.append(f"{'.'.join(name)} has: {column_list(engine.columns_of(name))}")
-            lines += [each.note for each in table.columns if each.note and not each.readings]
-    return ToolError("\n".join(lines))
+    if not isinstance(error, duckdb.BinderException | duckdb.ConversionException):
+        return ToolError(message)
+    columns = (column for _, table in engine.tables for column in table.columns)
+    notes = [column.note for column in columns if not column.readings and column.note]
+    return BadQuery("\n".join([message, *notes]))

@@ -25,13 +25,35 @@ def line_records(lines: Iterable[str]) -> Iterator[Any]:
             raise ToolError(f"line {number} is not valid JSON ({reason})") from None
 
 
-def record_lists(document: Any) -> dict[str, list[Any]]:
-    """The lists of records that an object holds, by their keys."""
-    return {
-        name: value
-        for name, value in (document.items() if isinstance(document, dict) else ())
-        if isinstance(value, list) and value and isinstance(value[0], dict)
-    }
+def record_lists(document: Any, depth: int = 3) -> dict[str, list[Any]]:
+    """The lists of records that an object holds, by their keys, such as data_items."""
+    lists = {}
+    for name, value in document.items() if isinstance(document, dict) and depth else ():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            lists[name] = value
+        for inner, records in record_lists(value, depth - 1).items():
+            lists[f"{name}_{inner}"] = records
+    return lists
+
+
+def records_of(document: Any) -> list[Any]:
+    """A list's items, rows under a row of names, or like objects under their keys."""
+    if isinstance(document, list):
+        names = document[0] if document else None
+        is_header = isinstance(names, list) and all(isinstance(name, str) for name in names)
+        rows = document[1:] if is_header else []
+        are_rows = rows and all(
+            isinstance(row, list) and len(row) == len(document[0]) for row in rows
+        )
+        if are_rows and not all(isinstance(cell, str) for cell in rows[0]):
+            return [dict(zip(column_names(document[0]), row, strict=True)) for row in rows]
+        return document
+    values = list(document.values()) if isinstance(document, dict) else []
+    if len(values) > 1 and all(isinstance(it, dict) and "key" not in it for it in values):
+        shared = set(values[0]).intersection(*values)
+        if len(shared) * 2 > len(values[0]):
+            return [{"key": key, **record} for key, record in document.items()]
+    return [document]
 
 
 def records_table(records: Iterable[Any], copy: Path) -> Table:

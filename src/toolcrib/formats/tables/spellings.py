@@ -33,9 +33,12 @@ _MINUS = "\u2212"
 _UNIT = re.compile(rf"(?:US\$|R\$|[$€£¥₹%]|(?<=[\d][{_SPACES}])[A-Za-z]{{1,4}}$|^[A-Z]{{3}}(?= ))")
 _TIME = r"(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-5]\d(?:\.\d+)?)?"
 _DAY, _MONTH = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])"
-_MONTH_NAME = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH_NAME = (
+    r"(?i:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)"
+)
 _ISO_DAY = rf"\d{{4}}(?:-{_MONTH}-{_DAY}|/{_MONTH}/{_DAY})"
-_CLOCKS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p")
+_CLOCKS = ("%H:%M", "%H:%M:%S", "%H:%M:%S.%f", "%I:%M %p", "%I:%M:%S %p", "%I:%M%p")
 
 
 def spellings_for(example: str) -> list[Spelling]:
@@ -75,13 +78,14 @@ def _number(mark: str, groups: str, convention: str, unit: str, *, whole: bool) 
     return Spelling(type_, pattern, sql, convention, note)
 
 
-def _dates(pattern: str, orders: list[str], convention: str = "") -> list[Spelling]:
-    """`orders` are formats for the text once its separators have become single spaces."""
+def _dates(pattern: str, order: str, convention: str = "") -> list[Spelling]:
+    """`order` is the format for the text once its separators have become single spaces."""
     text = r"regexp_replace({v}, '^(\w+)[-/. ]+(\w+)[-/., ]+(\d+)[T, ]*', '\1 \2 \3 ')"
+    text = rf"regexp_replace({text}, '([A-Z]{{3}})[A-Z]+', '\1', 'i')" if "%b" in order else text
     # A two-digit year is tried first, as %Y would take 26 for the year 26.
-    days = [order.replace("%Y", year) for order in orders for year in ("%y", "%Y")]
+    days = [order.replace("%Y", year) for year in ("%y", "%Y")]
     moments = days + [f"{day} {clock}" for day in days for clock in _CLOCKS]
-    clock = rf"(?:(?:T|,? ){_TIME}(?: [AaPp][Mm])?)?"
+    clock = rf"(?:(?:T|,? ){_TIME}(?: ?[AaPp][Mm])?)?"
     return [
         Spelling("DATE", pattern, f"CAST(strptime(trim({text}), {days}) AS DATE)", convention),
         Spelling("TIMESTAMP", pattern + clock, f"strptime(trim({text}), {moments})", convention),
@@ -112,8 +116,14 @@ _DATES = [
         "timezone('UTC', CAST({v} AS TIMESTAMPTZ))",
         note="is in UTC",
     ),
-    *_dates(_numeric_date(_DAY, _MONTH), ["%d %m %Y"], "day-first"),
-    *_dates(_numeric_date(_MONTH, _DAY), ["%m %d %Y"], "month-first"),
-    *_dates(rf"{_DAY}[- ]{_MONTH_NAME}[- ]\d\d(?:\d\d)?", ["%d %b %Y", "%d %B %Y"]),
-    *_dates(rf"{_MONTH_NAME} {_DAY},? \d{{4}}", ["%b %d %Y", "%B %d %Y"]),
+    Spelling(
+        "DATE",
+        rf"\d{{4}}(?:年{_MONTH}月{_DAY}日|[.](?:0[1-9]|1[0-2])[.](?:0[1-9]|[12]\d|3[01]))",
+        "CAST(translate({v}, '.年月日', '---') AS DATE)",
+    ),
+    *_dates(r"(?:0[1-9]|[12]\d|3[01])[.](?:0[1-9]|1[0-2])[.]\d\d", "%d %m %Y"),
+    *_dates(_numeric_date(_DAY, _MONTH), "%d %m %Y", "day-first"),
+    *_dates(_numeric_date(_MONTH, _DAY), "%m %d %Y", "month-first"),
+    *_dates(rf"{_DAY}[- ]{_MONTH_NAME}[- ]\d\d(?:\d\d)?", "%d %b %Y"),
+    *_dates(rf"{_MONTH_NAME} {_DAY},? \d{{4}}", "%b %d %Y"),
 ]

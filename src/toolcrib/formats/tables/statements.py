@@ -6,9 +6,8 @@ from typing import Any
 
 import duckdb
 
-from toolcrib.errors import ToolError
 from toolcrib.formats.tables.engine import TableName
-from toolcrib.guard.databases.answers import not_one_query
+from toolcrib.guard.databases.answers import BadQuery, not_one_query
 
 # Others read files by themselves, run SQL given as text, or write logs and profiles.
 _TABLE_FUNCTIONS = frozenset({"range", "generate_series", "unnest", "json_each", "json_tree"})
@@ -20,7 +19,7 @@ def tables_named(connection: duckdb.DuckDBPyConnection, sql: str) -> list[TableN
     [(text,)] = connection.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()
     tree = json.loads(text)
     if tree.get("error_type") == "parser":
-        raise ToolError(f"The SQL is not valid: {tree['error_message']}.")
+        raise BadQuery(f"The SQL is not valid: {tree['error_message']}.")
     if tree["error"] or len(tree["statements"]) != 1:
         raise not_one_query()
     return list(dict.fromkeys(_names(tree, frozenset())))
@@ -53,7 +52,7 @@ def _check(kind: str, node: dict[str, Any]) -> None:
     if kind == "TABLE_FUNCTION":
         name = node["function"].get("function_name", "")
         if name.lower() not in _TABLE_FUNCTIONS:
-            raise ToolError(
+            raise BadQuery(
                 f"{name}() is not available. Name a file as a table: FROM sales, or "
                 "FROM 'data/sales.csv'."
             )

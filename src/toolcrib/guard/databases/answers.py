@@ -28,6 +28,10 @@ class BadQuery(ToolError):
 class Connection(Protocol):
     columns_sql: str
     """Lists every column as its table, its name and its type."""
+    quote: str
+    """What goes around a name."""
+    minds_case: bool
+    """Whether a name with capitals has to be quoted."""
 
     def query(self, sql: str) -> Answer: ...
     def close(self) -> None: ...

@@ -26,10 +26,12 @@ _QUERY = re.compile(
 _BEYOND_TABLES = re.compile(r"(?i)(outfile|dumpfile|load_file|max_execution_time)\b|/\*M?!")
 _TIMED_OUT = (1317, 1969, 2013, 3024)
 _READ_ONLY = 1792
-_UNKNOWN_NAME = (1054, 1146)
+_NOT_UNDERSTOOD = (1054, 1064, 1146)
 
 
 class Mysql:
+    quote = "`"
+    minds_case = False
     columns_sql = (
         "SELECT table_name, column_name, column_type FROM information_schema.columns "
         "WHERE table_schema = database() ORDER BY table_name, ordinal_position"
@@ -90,4 +92,5 @@ class Mysql:
                 raise too_slow(self._seconds) from None
             if code == _READ_ONLY:
                 raise not_one_query() from None
-            raise (BadQuery if code in _UNKNOWN_NAME else ToolError)(f"MySQL: {message}.") from None
+            kind = BadQuery if code in _NOT_UNDERSTOOD else ToolError
+            raise kind(f"MySQL: {message}.") from None

@@ -36,6 +36,8 @@ _NOT_A_QUERY = re.compile(
 
 
 class Postgres:
+    quote = '"'
+    minds_case = True
     columns_sql = (
         "SELECT CASE WHEN table_schema = current_schema() THEN '' ELSE table_schema || '.' END "
         "|| table_name, column_name, data_type FROM information_schema.columns "

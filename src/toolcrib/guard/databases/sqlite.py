@@ -1,5 +1,6 @@
 """SQLite, opened read-only, with an authorizer that allows only reading."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -20,9 +21,14 @@ _READING = (
 )
 _PRAGMAS = ("table_info", "table_xinfo", "table_list", "index_list", "index_info")
 _MORE_PRAGMAS = ("foreign_key_list", "data_version")
+_DOUBLE_QUOTED = re.compile(
+    r"""'[^']*+'|`[^`]*+`|\[[^\]]*+\]|--[^\n]*+|/\*.*?(?:\*/|\Z)|"((?:[^"]|"")++)\"""", re.DOTALL
+)
 
 
 class Sqlite:
+    quote = "`"
+    minds_case = False
     columns_sql = (
         "SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c "
         "WHERE t.type IN ('table', 'view') AND t.name NOT LIKE 'sqlite_%'"
@@ -45,7 +51,7 @@ class Sqlite:
         deadline = time.monotonic() + self._seconds
         self._connection.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
         with self._explained():
-            cursor = self._connection.execute(sql)
+            cursor = self._connection.execute(_DOUBLE_QUOTED.sub(_as_name, sql))
         return Answer([column[0] for column in cursor.description or ()], self._rows(cursor))
 
     def close(self) -> None:
@@ -65,8 +71,15 @@ class Sqlite:
                 raise too_slow(self._seconds) from None
             if any(words in message for words in ("authoriz", "one statement", "readonly")):
                 raise not_one_query() from None
-            kind = BadQuery if message.startswith("no such") else ToolError
+            kind = BadQuery if message.startswith(("no such", "near")) else ToolError
             raise kind(f"SQLite: {message}.") from None
+
+
+def _as_name(found: re.Match[str]) -> str:
+    """SQLite takes a wrong name in double quotes for text, so its sum would be 0."""
+    if found[1] is None:
+        return found[0]
+    return "`" + found[1].replace('""', '"').replace("`", "``") + "`"
 
 
 def _authorize(action: int, subject: str | None, *_: str | None) -> int:

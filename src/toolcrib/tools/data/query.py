@@ -48,6 +48,7 @@ def data_query(
     decimal: DecimalMark | None = None,
     header_row: int | None = None,
     encoding: str = "",
+    every_row: bool = False,
 ) -> Result:
     """Run read-only SQL on a table file or database. sales.csv is the table sales.
 
@@ -62,10 +63,12 @@ def data_query(
         decimal: The decimal mark in numbers such as 1,234, where the file does not show it.
         header_row: The row that has the column names, from 1, or 0 for none.
         encoding: The file's encoding, such as cp1252, where the guess is wrong.
+        every_row: Keep rows of totals and footnotes, which are otherwise left out.
     """
     from toolcrib.tools.data.sources import run_query
 
-    return run_query(context, sql, source, Hints(dates, decimal, header_row, encoding), _shown)
+    hints = Hints(dates, decimal, header_row, encoding, every_row)
+    return run_query(context, sql, source, hints, _shown)
 
 
 def _shown(answer: Answer) -> Result:
@@ -109,6 +112,7 @@ def data_export(
     decimal: DecimalMark | None = None,
     header_row: int | None = None,
     encoding: str = "",
+    every_row: bool = False,
 ) -> Result:
     """Convert a table to another format, or save a query's rows as a file.
 
@@ -121,6 +125,7 @@ def data_export(
         decimal: As for data_query.
         header_row: As for data_query.
         encoding: As for data_query.
+        every_row: As for data_query.
     """
     from toolcrib.formats.tables.writing import writer_for
     from toolcrib.tools.data.sources import run_query
@@ -129,7 +134,7 @@ def data_export(
     write, staged = writer_for(target.name), context.scratch / "export"
     if target.path.exists() and not overwrite:
         raise ToolError(f"{target.name} already exists. Choose another name, or set overwrite.")
-    hints = Hints(dates, decimal, header_row, encoding)
+    hints = Hints(dates, decimal, header_row, encoding, every_row)
     count, notes = run_query(context, sql, source, hints, lambda it: (write(it, staged), it.notes))
     context.changes.place(target, staged)
     text = " ".join([f"Wrote {counted(count, 'row')} to {target.name}.", *notes])

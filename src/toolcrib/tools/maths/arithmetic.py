@@ -26,9 +26,10 @@ _CONSTANTS = {"pi": math.pi, "e": math.e, "tau": math.tau}
 
 
 def _power(base: Number, exponent: Number) -> Number:
-    is_whole = isinstance(exponent, Fraction) and exponent.denominator == 1
-    if is_whole and isinstance(base, Fraction) and (_bits(base) - 1) * abs(exponent) <= _MAX_BITS:
-        return base ** int(exponent)
+    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and exponent.denominator == 1:
+        times = exponent.numerator
+        if (_bits(base) - 1) * abs(times) <= _MAX_BITS:
+            return base**times
     return math.pow(base, exponent)
 
 
