@@ -59,6 +59,8 @@ class Mysql:
                 cursor.execute(f"SET SESSION max_statement_time = {seconds}")
             else:
                 cursor.execute(f"SET SESSION max_execution_time = {seconds * 1000}")
+            # Otherwise sum("price") would be the sum of a text, which is 0.
+            cursor.execute("SET SESSION sql_mode = CONCAT(@@sql_mode, ',ANSI_QUOTES')")
             cursor.execute("SET SESSION TRANSACTION READ ONLY")
 
     def query(self, sql: str) -> Answer:
