@@ -1,0 +1,1 @@
+"""The screen, windows, keyboard, mouse and clipboard, and who may use them."""

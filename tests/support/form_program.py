@@ -1,0 +1,68 @@
+"""A GTK form, run by the system's Python. It prints each thing that happens to it as JSON."""
+
+import json
+import sys
+
+import gi
+
+gi.require_version("Gtk", "3.0")
+gi.require_version("Gdk", "3.0")
+from gi.repository import Gdk, Gtk  # noqa: E402
+
+
+def tell(event, **facts):
+    print(json.dumps({"event": event, **facts}), flush=True)
+
+
+def add_field(label, visible=True):
+    field = Gtk.Entry(visibility=visible, width_chars=30)
+    row = Gtk.Box(spacing=12)
+    row.add(Gtk.Label(label=label, mnemonic_widget=field, width_chars=9))
+    row.add(field)
+    column.add(row)
+    return field
+
+
+def submit(_button):
+    texts = {label: field.get_text() for label, field in fields.items()}
+    tell("submit", **texts, Subscribe=subscribe.get_active(), Copies=copies.get_value())
+
+
+def on_pad(_pad, event):
+    place = {"x": round(event.x_root), "y": round(event.y_root)}
+    if event.type == Gdk.EventType.SCROLL:
+        tell("scroll", direction=event.direction.value_nick, **place)
+    elif event.type == Gdk.EventType.MOTION_NOTIFY:
+        tell("motion", **place)
+    else:
+        tell(event.type.value_nick, button=event.get_button()[1], **place)
+
+
+window = Gtk.Window(title=sys.argv[1], border_width=12)
+Gtk.Settings.get_default().set_property("gtk-font-name", "DejaVu Sans 14")
+column = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=8)
+fields = {name: add_field(name, name != "Password") for name in ("Name", "City", "Password")}
+subscribe = Gtk.CheckButton(label="Subscribe")
+copies = Gtk.SpinButton.new_with_range(1, 9, 1)
+copies.get_accessible().set_name("Copies")
+button = Gtk.Button(label="Submit")
+button.connect("clicked", submit)
+pad = Gtk.DrawingArea(height_request=100)
+pad.get_accessible().set_name("Pad")
+mask = Gdk.EventMask
+pad.add_events(
+    mask.BUTTON_PRESS_MASK | mask.BUTTON_RELEASE_MASK | mask.SCROLL_MASK | mask.POINTER_MOTION_MASK
+)
+for signal in ("button-press", "button-release", "scroll", "motion-notify"):
+    pad.connect(f"{signal}-event", on_pad)
+for widget in (subscribe, copies, button, Gtk.Button(label="Archive", sensitive=False), pad):
+    column.add(widget)
+for signal in ("key-press", "key-release"):
+    window.connect(
+        f"{signal}-event",
+        lambda _, event: tell(event.type.value_nick, key=Gdk.keyval_name(event.keyval)),
+    )
+window.connect("destroy", Gtk.main_quit)
+window.add(column)
+window.show_all()
+Gtk.main()
