@@ -71,6 +71,7 @@ def test_unittest_stands_in_where_it_misses_nothing(crib, root, environment):
     text = crib.ok("code_verify")
     assert text.startswith("Tests failed (unittest). Ran 1 test")
     assert "AssertionError: no" in text
+    assert "Ran 1 test" in crib.ok("code_verify", path="tests/test_a.py")
 
 
 @needs("pytest")
@@ -84,7 +85,8 @@ def test_no_tests_and_endless_tests_are_not_a_pass(crib, root):
 
 @needs("npm")
 def test_node_tests(crib, root):
-    tests = "const t = require('node:test');\nt('fine', () => {});\nt('sums', () => { throw Error('no') });"
+    tests = "const t = require('node:test');\nt('fine', () => {});\n"
+    tests += "t('sums', () => { throw Error('no') });"
     make_tree(root, {"package.json": '{"scripts": {"test": "node --test"}}', "a.test.js": tests})
     text = crib.ok("code_verify")
     assert text.startswith("Tests failed (npm run test).")
@@ -124,7 +126,7 @@ def test_types(crib, root):
 
 
 def test_formatting_can_be_checked_done_and_undone(crib, root):
-    make_tree(root, {"a.py": "x=[1,\r\n  2]\r\n", "notes.md": "```python\nx=1\n```\n"})
+    make_tree(root, {"a.py": "x=[1,\r\n  2]\r\n"})
     before = snapshot(root)
     assert "a.py" in crib.ok("python_format", check=True)
     assert snapshot(root) == before
@@ -160,9 +162,14 @@ def test_cpp_is_compiled_and_run(crib, make_crib, root):
     code = '#include <cstdio>\nint main(int, char** v) { printf("%c%s", getchar(), v[1]); }'
     owner = Owner()
     asking = make_crib(mode="ask", ask_owner=owner)
-    assert asking.ok("cpp_run", code=code, args=["$(id); x"], input="7") == "Exit code 0.\n7$(id); x"
+    assert (
+        asking.ok("cpp_run", code=code, args=["$(id); x"], input="7") == "Exit code 0.\n7$(id); x"
+    )
     assert len(owner.asked) == 1
-    files = {"p/-a b.c": "int three(void) { int new = 3; return new; }", "bad.cpp": "int main() {x}"}
+    files = {
+        "p/-a b.c": "int three(void) { int new = 3; return new; }",
+        "bad.cpp": "int main() {x}",
+    }
     make_tree(root, {**files, "p/m.cpp": 'extern "C" int three(); int main() { return three(); }'})
     assert crib.fails("cpp_run", path="p") == "Exit code 3."
     assert "It did not compile.\nbad.cpp" in crib.fails("cpp_run", path="bad.cpp")

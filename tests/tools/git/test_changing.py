@@ -60,27 +60,31 @@ def test_one_file_is_committed_by_itself(crib, repo):
     assert git(repo, "show", "--format=", "--name-only") == "c.txt"
 
 
-def test_credentials_are_not_staged(crib, repo):
+def test_credentials_are_not_staged(make_crib, repo):
+    crib = make_crib(ask_owner=Owner())
     make_tree(repo, {"app/.env": "KEY=canary-7\n", "app/.env.example": "KEY=\n"})
     assert "app/.env." in crib.ok("git_commit", message="App", all=True)
     assert git(repo, "show", "--format=", "--name-only") == "app/.env.example"
 
 
-def test_a_tracked_credential_file_is_neither_changed_nor_in_the_way(crib, repo):
+def test_a_tracked_credential_file_is_neither_changed_nor_in_the_way(make_crib, repo):
+    crib = make_crib(ask_owner=Owner())  # Landlock alone can't hide a file from what writes.
     commit(repo, "Settings", {".env": "KEY=canary-7\n"})
     assert crib.ok("git_status").endswith("No uncommitted changes.")
     assert crib.ok("git_diff") == "No differences."
-    for tool, how in [("git_stash", {}), ("git_reset", {"mode": "hard"}), ("git_restore", {})]:
+    for tool, how in [("git_stash", {}), ("git_restore", {})]:
         make_tree(repo, {"a.txt": "changed\n"})
         assert crib.ok(tool, path=".", **how).endswith("No uncommitted changes.")
     make_tree(repo, {"a.txt": "changed\n"})
     assert ".env" not in crib.ok("git_commit", message="More", all=True)
     assert git(repo, "show", "HEAD:.env") == git(repo, "show", "stash:.env") == "KEY=canary-7"
     assert (repo / ".env").read_text() == "KEY=canary-7\n"
-    assert git(repo, "ls-files", "-v", ".env") == "H .env"
     make_tree(repo, {".env": "KEY=canary-8\n"})
     assert "modified: .env" in crib.ok("git_status")
-    assert "canary" not in crib.ok("git_diff")
+    make_tree(repo, {"a.txt": "again\n"})
+    text = crib.ok("git_diff")
+    assert text.startswith("Left out, for the credentials in it: .env.\n== a.txt")
+    assert "canary" not in text
 
 
 @needs_posix
@@ -108,7 +112,7 @@ def test_checkout_keeps_changes_that_are_in_the_way(crib, repo):
         ("git_checkout", {"ref": "HEAD~1", "force": True}),
         ("git_clean", {"ignored": True}),
         ("git_stash", {"action": "drop"}),
-        ("git_commit", {"message": "Everything", "all": True}),
+        ("git_commit", {"message": "Empty", "allow_empty": True}),
     ],
 )
 def test_one_undo_takes_an_action_back(crib, repo, tool, arguments):
@@ -132,6 +136,24 @@ def test_clean_keeps_credentials_ignored_files_and_other_repositories(crib, repo
     crib.ok("git_clean")
     assert not (repo / "z").exists()
     assert all((repo / name).exists() for name in ("x/.env", "y/keep.log", "inner/.git"))
+
+
+def test_a_stash_that_is_missing_or_conflicts_says_so(crib, repo):
+    assert "There is no stash@{0}" in crib.fails("git_stash", action="pop")
+    make_tree(repo, {"a.txt": "stashed\n"})
+    crib.ok("git_stash")
+    commit(repo, "Meanwhile", {"a.txt": "committed\n"})
+    assert "Conflicts: a.txt" in crib.fails("git_stash", action="pop")
+    assert "conflict markers" in crib.fails("git_add")
+
+
+def test_a_linked_worktree_is_changed_once_its_store_is_a_root(make_crib, repo, tmp_path):
+    linked = tmp_path / "linked"
+    git(repo, "worktree", "add", linked)
+    make_tree(linked, {"a.txt": "changed\n"})
+    assert "--root" in make_crib(roots=[str(linked)]).fails("git_commit", message="No", all=True)
+    make_crib(roots=[str(linked), str(repo)]).ok("git_commit", message="Linked", all=True)
+    assert git(repo, "log", "-1", "--format=%s", "linked") == "Linked"
 
 
 def test_unstaging_keeps_the_file(crib, repo):

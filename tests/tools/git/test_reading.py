@@ -23,7 +23,7 @@ def test_status_groups_every_kind_of_change(crib, repo):
 def test_status_counts_commits_against_a_ref(crib, repo):
     git(repo, "branch", "old")
     commit(repo, "More", {"c": ""})
-    assert "1 ahead of old and 0 behind" in crib.ok("git_status", ref="old")
+    assert "main, 1 commit ahead of old." in crib.ok("git_status", ref="old")
 
 
 def test_log_filters_and_follows_a_renamed_file(crib, repo):
@@ -174,7 +174,10 @@ def test_a_root_inside_a_repository_sees_only_itself(make_crib, repo):
     crib = make_crib(roots=[str(repo / "docs")])
     assert crib.ok("git_status") == "On branch main.\nNot staged, modified: b.txt"
     assert crib.ok("git_diff", ref="HEAD~1") == "== b.txt (+1 -1)\n@@ -1 +1 @@\n-bee\n+wasp"
-    assert "Elsewhere" not in crib.ok("git_log") + str(crib.call("git_show"))
+    assert "Elsewhere" not in crib.ok("git_log")
+    assert "private" not in str(crib.call("git_show"))
+    make_tree(repo, {"docs/new.txt": "", "outside.txt": ""})
+    assert crib.ok("git_status").endswith("b.txt\nUntracked: new.txt")
     assert "--root" in crib.fails("git_show", ref="HEAD:a.txt")
     assert "--root" in crib.fails("git_commit", message="No", all=True)
 

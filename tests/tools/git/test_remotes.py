@@ -1,7 +1,12 @@
+import socketserver
+import subprocess
+import threading
+
 import pytest
 
 from support.files import needs_posix
 from support.repositories import Owner, commit, git, needs_git, script
+from toolcrib.guard.approvals import Answer
 
 pytestmark = needs_git
 
@@ -41,6 +46,33 @@ def test_a_push_waits_for_the_owner(crib, asks_once, repo, remote):
     assert "level with origin/main" in crib.ok("git_status")
 
 
+@pytest.fixture
+def served(repo, remote):
+    """The remote, behind git's own daemon on a loopback port."""
+    daemon = ["git", "daemon", "--inetd", "--export-all", "--enable=receive-pack"]
+
+    def answer(connection, *_):
+        words = [*daemon, "--log-destination=none", f"--base-path={remote.parent}"]
+        subprocess.run(words, stdin=connection, stdout=connection, timeout=30)
+
+    with socketserver.TCPServer(("127.0.0.1", 0), answer) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,)).start()
+        address = f"git://127.0.0.1:{server.server_address[1]}/remote.git"
+        git(repo, "remote", "set-url", "origin", address)
+        yield remote
+        server.shutdown()
+
+
+@needs_posix
+def test_one_always_covers_later_pushes_but_not_a_forced_one(crib, make_crib, repo, served):
+    commit(repo, "First", {"c": ""})
+    make_crib(ask_owner=lambda need: Answer.ALWAYS).ok("git_push")
+    commit(repo, "Second", {"d": ""})
+    assert crib.ok("git_push") == "Pushed main to origin."
+    assert git(served, "log", "-1", "--format=%s", "main") == "Second"
+    assert crib.call("git_push", force=True).approval
+
+
 def test_fetch_pull_and_a_remotes_branch(crib, asks_once, repo, elsewhere):
     commit(elsewhere, "Theirs", {"c": "c\n"})
     git(elsewhere, "push", "origin", "main", "main:topic/one")
@@ -50,7 +82,7 @@ def test_fetch_pull_and_a_remotes_branch(crib, asks_once, repo, elsewhere):
     assert not (repo / "c").exists()
     assert "Pulled origin/main: 1 file changed" in asks_once("git_pull").text
     assert (repo / "c").exists()
-    assert "On branch topic/one" in crib.ok("git_checkout", ref="topic/one")
+    assert "topic/one, level with origin/topic/one" in crib.ok("git_checkout", ref="topic/one")
 
 
 @pytest.mark.parametrize("rebase", [False, True])
@@ -64,7 +96,8 @@ def test_a_pull_that_conflicts_can_be_finished(crib, asks_once, repo, elsewhere,
     assert "conflict" in crib.fails("git_commit", message="Too soon", all=True)
     (repo / "a.txt").write_text("both\n")
     crib.ok("git_add", path="a.txt")
-    assert crib.ok("git_commit", message="Both").endswith("On branch main.\nNo uncommitted changes.")
+    text = crib.ok("git_commit", message="Both")
+    assert text.endswith("On branch main.\nNo uncommitted changes.")
     assert "Theirs" in git(repo, "log", "--format=%s")
 
 

@@ -46,7 +46,7 @@ PYTHON_ARGUMENTS = {
         "--disable-warnings",
         "--color=no",
     ),
-    "unittest": ("--buffer",),
+    "unittest": (),
     "ruff": ("check", "--no-fix", "--no-cache", "--output-format=concise"),
     "flake8": ("--extend-exclude=.venv,venv,env",),
     "pylint": ("--recursive=y", "--score=n", "--persistent=n", "--ignore=.venv,venv,env"),
@@ -121,11 +121,12 @@ def _lists_files(project: Project, program: str) -> bool:
 
 def _unittest_target(project: Project) -> list[str]:
     if project.place.path.is_file():
-        return [project.argument(project.place.path).removeprefix("./")]
+        return ["--buffer", "--", project.argument(project.place.path).removeprefix("./")]
     folders = [file.path.parent for file in project.files if TEST_FILE.fullmatch(file.path.name)]
     start = project.folder / os.path.commonpath(folders or [project.place.path])
     top = ["--top-level-directory=."] if (start / "__init__.py").exists() else []
-    return ["discover", f"--start-directory={project.argument(start)}", "--pattern=*test*.py", *top]
+    where = f"--start-directory={project.argument(start)}"
+    return ["discover", "--buffer", where, "--pattern=*test*.py", *top]
 
 
 def _node(project: Project, kind: Kind) -> Iterator[Check]:

@@ -94,6 +94,7 @@ def cpp_run(
     )
     errors = re.sub(re.escape(str(build)) + r"[\\/]main-\w+", "main", done.stderr)
     errors = errors.replace(f"{context.files.workspace.roots[0]}{os.sep}", "")
+    errors = re.sub(r"(?m)^cc1: warning: .* but not for C\n", "", errors)  # Of -std, in a mixture.
     compiled = (build / "program.exe").exists()
     data = {"compiled": compiled, "exit_code": done.exit_code, "stdout": done.stdout}
     if not compiled and not done.timed_out:

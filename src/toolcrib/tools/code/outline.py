@@ -41,7 +41,12 @@ def code_outline(context: Context, path: str, *, depth: Annotated[int, Meta(ge=0
     place = context.files.locate(path)
     if place.path.is_dir():
         sweep = Sweep(context, str(place.path), MAX_FILES)
-        outlines = dict(sweep.collect(lambda file: _if_code(context, file), ignored=False))
+        found = sweep.collect(
+            lambda folder, ignored: context.files.walk(folder, ignored=ignored),
+            lambda file: _if_code(context, file),
+            ignored=False,
+        )
+        outlines = dict(found)
         note = sweep.note
     else:
         outlines, note = {place.name: _outline(context, place)}, ""

@@ -26,7 +26,12 @@ _WHERE_TO_GET = {
 _SYSTEM_PACKAGES = {"mvn": "maven", "clang++": "clang"}
 _PACKAGE_FOLDERS = ("lib/*/site-packages", "Lib/site-packages")
 # Runners must not watch for changes, and caches would bury the last real change in the journal.
-_VARIABLES = {"CI": "1", "PYTHONDONTWRITEBYTECODE": "1", "PYTHONIOENCODING": "utf-8"}
+_VARIABLES = {
+    "CI": "1",
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "PYTHONIOENCODING": "utf-8",
+    "RUFF_OUTPUT_FORMAT": "concise",
+}
 
 
 class Missing(ToolError):

@@ -1,6 +1,7 @@
 """Formatting Python, and listing what a project's Python has installed."""
 
 import re
+from pathlib import Path
 from typing import Literal
 
 from toolcrib.core.context import Context
@@ -16,7 +17,7 @@ from toolcrib.values import parse_json
 
 # Each formatter's arguments: always, to change files, and to check them.
 _FORMATTERS = {
-    "ruff": ("format --no-cache", "", "--check --output-format=concise"),
+    "ruff": ("format --no-cache", "", "--check"),
     "black": ("", "", "--check"),
     "autopep8": ("--recursive --exclude=venv,env", "--in-place", "--diff --exit-code"),
 }
@@ -81,9 +82,10 @@ def python_packages(context: Context, path: str = ".", name: str = "") -> Result
     project = Project(context, path)
     python = interpreter(project)
     # An environment may have no pip, but every Python can list its own packages.
-    done = context.commands.run(
-        [python, "-c", _LIST_PACKAGES], cwd=project.folder, only_reads=not project.environment
-    )
+    words = [python, "-c", _LIST_PACKAGES]
+    # A Python in the workspace runs whatever was put there, so it is a command like any other.
+    is_systems = not context.files.workspace.root_of(Path(python))
+    done = context.commands.run(words, cwd=project.folder, only_reads=is_systems)
     if not done.ok:
         raise ToolError(f"{python} could not list its packages: {done.stderr.strip()}")
     found = sorted(parse_json(done.stdout).items(), key=lambda pair: pair[0].lower())

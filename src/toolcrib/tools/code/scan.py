@@ -122,8 +122,9 @@ def code_scan(context: Context, path: str = ".", *, markers: bool = True) -> Res
 
 def _lint(project: Project, linter: Linter) -> list[str]:
     commands = project.context.commands
-    program = own_ruff() if linter.program == "ruff" else commands.find(linter.program)
-    if not program:
+    # Given a name, the runner passes over a program of that name in the workspace.
+    program = own_ruff() if linter.program == "ruff" else linter.program
+    if not commands.find(program):
         raise not_installed(linter.program)
     wanted = ((file.path, language_of(file.path)) for file in project.files)
     paths = [

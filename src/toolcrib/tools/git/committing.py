@@ -5,8 +5,10 @@ from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
 from toolcrib.text.wording import listed
+from toolcrib.tools.git.conflicts import require_resolved, stopped_at_conflict
+from toolcrib.tools.git.program import GitFailed
 from toolcrib.tools.git.repository import Repository
-from toolcrib.tools.git.status import report, status_of
+from toolcrib.tools.git.status import credentials_note, report, status_of
 
 
 @tool(
@@ -31,7 +33,7 @@ def git_add(
         path: The file or folder. By default, everything.
         paths: Several files or folders inside `path`.
         tracked_only: Leave out new files.
-        force: Include what git ignores.
+        force: Include what git ignores, and files that have conflict markers.
     """
     repository = Repository(context, path, paths or ())
     note = _stage(repository, tracked_only=tracked_only, force=force)
@@ -88,15 +90,27 @@ def git_commit(
             " It is unsigned, since keys stay outside the sandbox: `git commit --amend` signs it."
         )
     made = repository.read("log", "-1", *layout).decode(errors="replace")
+    if status.unfinished == "rebase" and not _stopped_on_purpose(repository):
+        try:
+            repository.change("rebase", "--continue")
+        except GitFailed as failure:
+            return stopped_at_conflict(repository, failure, "rebase")
     return report(repository, ".".join(filter(None, made.splitlines())) + ".", note.strip())
+
+
+def _stopped_on_purpose(repository: Repository) -> bool:
+    """As after `edit` or `break` in an interactive rebase, which its user goes on with."""
+    steps = repository.store / "rebase-merge"
+    return (steps / "amend").exists() or not (repository.store / "REBASE_HEAD").exists()
 
 
 def _stage(repository: Repository, *, tracked_only: bool, force: bool = False) -> str:
     """Returns a note on what was left out."""
+    repository.require_inside()
+    if not force:
+        require_resolved(repository)
     new = [] if tracked_only else ["--others", *([] if force else ["--exclude-standard"])]
-    secret = repository.secrets_among("--modified", *new)
+    secret = repository.secrets_among("--cached", *new)
     options = ["--update" if tracked_only else "--all", *["--force"] * force]
-    excluded = [f":(exclude,literal){name}" for name in secret]
-    repository.change("add", *options, "--", *repository.scope, *excluded)
-    shown = listed([repository.shown(name) for name in secret])
-    return f"Left out, since a commit would spread its credentials: {shown}." if secret else ""
+    repository.change("add", *options, "--", *repository.scope_without(secret))
+    return credentials_note(repository, secret)

@@ -10,7 +10,7 @@ from toolcrib.errors import ToolError
 from toolcrib.text.wording import listed
 from toolcrib.tools.git import names
 from toolcrib.tools.git.repository import Repository
-from toolcrib.tools.git.status import report
+from toolcrib.tools.git.status import credentials_note, report
 
 
 @tool(
@@ -41,8 +41,9 @@ def git_restore(
         repository.change("reset", "--quiet", *source, "--", *repository.scope)
         return report(repository, "Unstaged.")
     places = ("--staged", "--worktree", f"--source={names.commit(ref)}")
-    repository.change("restore", *places, "--", *repository.scope)
-    return report(repository, f"Restored from {ref}.")
+    secret = repository.tracked_but_hidden()
+    repository.change("restore", *places, "--", *repository.scope_without(secret))
+    return report(repository, f"Restored from {ref}.", credentials_note(repository, secret))
 
 
 @tool(
@@ -65,6 +66,7 @@ def git_reset(
         path: The repository.
     """
     repository = Repository(context, path)
+    repository.require_inside()
     if repository.scope:
         raise ToolError(
             "git_reset moves the whole repository. For a file or folder, use git_restore."

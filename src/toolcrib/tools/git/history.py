@@ -1,5 +1,6 @@
 """Commits, and the differences between them."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Annotated
 
@@ -12,9 +13,11 @@ from toolcrib.errors import ToolError
 from toolcrib.text.decoding import NotText, decode
 from toolcrib.text.wording import byte_size, listed
 from toolcrib.tools.git import names
+from toolcrib.tools.git.hidden import is_among
 from toolcrib.tools.git.patches import PATCH_OPTIONS, FilePatch, parse_patches, written
+from toolcrib.tools.git.program import GitFailed
 from toolcrib.tools.git.repository import NoCommits, Repository
-from toolcrib.tools.git.status import status_of
+from toolcrib.tools.git.status import credentials_note, status_of
 
 MAX_COMMITS = 5000
 ContextLines = Annotated[int, Meta(ge=0, le=1000)]
@@ -44,7 +47,7 @@ def git_log(
     ref: str = "HEAD",
     path: str = ".",
     *,
-    limit: Annotated[int, Meta(ge=1, le=MAX_COMMITS)] = 20,
+    limit: Annotated[int, Meta(ge=1, le=MAX_COMMITS)] = 10,
     author: str = "",
     message: str = "",
     since: str = "",
@@ -67,7 +70,7 @@ def git_log(
     layout = ("-z", "--format=%H%n%h%n%aI%n%aN%n%s")
     try:
         output = repository.read(
-            *_LOG, *layout, *options, names.commits(ref), "--", *repository.scope
+            *_LOG, *layout, *options, names.commits(ref or "HEAD"), "--", *repository.scope
         )
     except NoCommits as error:
         return Result(str(error), {"commits": []})
@@ -108,21 +111,33 @@ def git_diff(
     repository = Repository(context, path)
     options = [*PATCH_OPTIONS, f"--unified={context_lines}", *(["--cached"] if staged else [])]
 
-    def compare(revisions: str) -> list[FilePatch]:
-        output = repository.read("diff", *options, revisions, "--", *repository.scope)
+    is_of_files = not staged and ".." not in ref
+
+    def compare(revisions: str, secret: Sequence[str] = ()) -> list[FilePatch]:
+        scope = repository.scope_without(secret)
+        output = repository.read("diff", *options, revisions, "--", *scope)
         return parse_patches(output, repository.top, context.files)
 
+    revisions, secret = names.commits(ref or "HEAD"), []
     try:
-        patches = compare(names.commits(ref or "HEAD"))
+        patches = compare(revisions)
+        is_sound = not (is_of_files and _has_hidden(repository, patches))
     except NoCommits:
-        patches = compare(repository.read("hash-object", "-t", "tree", "--stdin").decode().strip())
+        revisions = repository.read("hash-object", "-t", "tree", "--stdin").decode().strip()
+        is_sound = False
+    except GitFailed:
+        is_sound = False
+    if not is_sound:
+        secret = repository.tracked_but_hidden() if is_of_files else []
+        patches = compare(revisions, secret)
+    note = credentials_note(repository, secret)
     if patches:
-        return _patches_result(context, "", patches, stat)
-    untracked = [] if staged or ".." in ref else status_of(repository).untracked
-    note = f" Untracked, so not compared: {listed(untracked)}." if untracked else ""
+        return _patches_result(context, f"{note}\n".lstrip(), patches, stat)
+    untracked = status_of(repository).untracked if is_of_files else []
+    note += f" Untracked, so not compared: {listed(untracked)}." if untracked else ""
     if not untracked and not repository.place.path.exists():
-        note = f" {context.files.not_found(repository.place.path)}"
-    return Result(f"No differences.{note}", {"files": []})
+        note = str(context.files.not_found(repository.place.path))
+    return Result(f"No differences. {note.strip()}".strip(), {"files": []})
 
 
 @tool(
@@ -166,6 +181,11 @@ def git_show(
     return _patches_result(
         context, heading.decode(errors="replace").strip() + "\n\n", patches, stat
     )
+
+
+def _has_hidden(repository: Repository, patches: list[FilePatch]) -> bool:
+    hidden = {repository.shown(name) for name in repository.hidden}
+    return any(is_among(patch.path, hidden) for patch in patches)
 
 
 def _content(repository: Repository, ref: str) -> Result:

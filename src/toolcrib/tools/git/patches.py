@@ -29,7 +29,9 @@ PATCH_OPTIONS = (
 _FILE_START = re.compile(rb"^diff --(?=git |cc )", re.MULTILINE)
 _HUNK_START = re.compile(r"(@@+) .*? @@+")
 # A hunk can hold the middle of a private key without the line that says what it is.
-_KEY_LINE = re.compile(r"(?m)^([ \t]*)(?![0-9a-fA-F]+$)[A-Za-z0-9+/]{64,76}$")
+_KEY_LINES = re.compile(
+    r"(?m)^[ \t]*(?![0-9a-fA-F]+$)[A-Za-z0-9+/]{62,76}={0,2}$(\n[ \t]*[A-Za-z0-9+/]{1,61}={0,2}$)?"
+)
 _NOTES = {b"new file": "new", b"deleted file": "deleted", b"Binary files": "binary"}
 
 
@@ -98,8 +100,9 @@ def _masked(text: str, file: Entry, files: Reader) -> Iterator[str]:
         each[0] + " " if each else line[:width] for each, line in zip(starts, lines, strict=True)
     ]
     content = "\n".join(line[len(sign) :] for sign, line in zip(signs, lines, strict=True))
-    shown = _KEY_LINE.sub(rf"\1{MASK}", files.masked(file, content)).split("\n")
-    if len(shown) != len(signs):
-        shown = mask_values(content).split("\n")  # A secret of several lines was replaced.
-    for sign, line, start in zip(signs, shown, starts, strict=True):
+    shown = _KEY_LINES.sub(lambda key: re.sub(r"\S+", MASK, key[0]), files.masked(file, content))
+    shown_lines = shown.split("\n")
+    if len(shown_lines) != len(signs):
+        shown_lines = mask_values(content).split("\n")  # A secret of several lines was replaced.
+    for sign, line, start in zip(signs, shown_lines, starts, strict=True):
         yield (sign + line).rstrip() if start else sign + line

@@ -40,7 +40,7 @@ _ADVICE = {
     "them with `git config --global user.name NAME` and `git config --global user.email ADDRESS`.",
     r"(?:bad revision|ambiguous argument|invalid reference:|not a valid object name:?"
     r"|could not resolve|invalid object name|failed to resolve) '?([^'\s]+)": "There is no commit, "
-    r"branch or tag \1. git_list and git_log show what there is.",
+    r"branch or tag \1. git_list and git_log show what there is; a file goes in path.",
 }
 
 

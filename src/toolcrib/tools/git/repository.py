@@ -6,9 +6,9 @@ from pathlib import Path
 
 from toolcrib.core.context import Context
 from toolcrib.errors import Refused, ToolError
-from toolcrib.guard.policy import Kind
 from toolcrib.guard.reading import Entry
 from toolcrib.text.wording import listed
+from toolcrib.tools.git.hidden import hidden_in, is_among
 from toolcrib.tools.git.program import Git, GitFailed
 
 _LONGEST_POINTER = 5000
@@ -41,10 +41,8 @@ class Repository:
             (self.store, self._shared_store),
         )
         if self._outside:
-            above = (each for each in start.parents if each.is_relative_to(self.top))
-            lists = [each / name for each in above for name in (".gitignore", ".gitattributes")]
-            needed = (self._shared_store, self.top / ".git", *lists)
-            self.git.readable = [each for each in needed if each.exists()]
+            # Git can't find its way without these. `scope` keeps what it says to the roots.
+            self.git.readable = self._outside
         if self.git.configuration.get("core.worktree"):
             self.git.variables["GIT_WORK_TREE"] = str(self.top)  # The setting can point anywhere.
 
@@ -58,7 +56,15 @@ class Repository:
 
     def change(self, *words: str) -> str:
         self.require_inside()
-        return self.git.change(*words)
+        try:
+            return self.git.change(*words)
+        except GitFailed as failure:
+            if "unstaged changes" in str(failure) and (names := self.tracked_but_hidden()):
+                raise GitFailed(
+                    f"{failure}\nGit can't read {listed(names)}, so takes it for changed. "
+                    "The owner allows that with `toolcrib approve --reveal FILE`."
+                ) from None
+            raise
 
     def require_inside(self) -> None:
         if self._outside:
@@ -71,16 +77,34 @@ class Repository:
         """A path from git, as results show it."""
         return self.context.files.workspace.shown(self.top / name) + "/" * name.endswith("/")
 
-    def is_secret(self, name: str) -> bool:
-        file, files = Entry(self.top / name, name), self.context.files
-        return files.is_credential(file) and not files.permit.grants.cover(
-            Kind.CREDENTIAL, str(file.path)
-        )
+    @property
+    def hidden(self) -> set[str]:
+        return hidden_in(self.context, self.top)
+
+    def files(self, *kinds: str) -> list[str]:
+        """What `git ls-files` lists in scope with these options."""
+        found = self.read("ls-files", "-z", "--full-name", *kinds, "--", *self.scope)
+        records = os.fsdecode(found).split("\0")[:-1]
+        if "--unmerged" in kinds:
+            records = [record.partition("\t")[2] for record in records]
+        return sorted(set(records))
 
     def secrets_among(self, *kinds: str) -> list[str]:
-        """The credential files in scope that `git ls-files` lists with these options."""
-        found = self.read("ls-files", "-z", "--full-name", *kinds, "--", *self.scope)
-        return sorted(filter(self.is_secret, set(os.fsdecode(found).split("\0")[:-1])))
+        names, hidden, files = self.files(*kinds), self.hidden, self.context.files
+        return [
+            name
+            for name in names
+            if is_among(name, hidden) or files.hides(Entry(self.top / name, name))
+        ]
+
+    def tracked_but_hidden(self) -> list[str]:
+        names, hidden = self.files("--cached"), self.hidden
+        return [name for name in names if is_among(name, hidden)]
+
+    def scope_without(self, names: Sequence[str]) -> list[str]:
+        if not names:
+            return self.scope
+        return [*(self.scope or [":/"]), *(f":(top,exclude,literal){name}" for name in names)]
 
     def _entry(self, name: str) -> Entry:
         workspace = self.context.files.workspace

@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass, field
 from toolcrib.core.context import Context
 from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, tool
-from toolcrib.text.wording import listed
+from toolcrib.text.wording import counted, listed
 from toolcrib.tools.git import names
+from toolcrib.tools.git.hidden import has_content, is_among
 from toolcrib.tools.git.patches import OWN_FILES_ONLY
 from toolcrib.tools.git.repository import Repository
 
@@ -40,8 +41,11 @@ class Status:
         text = f"On branch {self.branch}" if self.branch else f"On no branch, at {self.commit}"
         if not self.commit:
             text += ", with no commits yet"
-        if self.ahead or self.behind:
-            text += f", {self.ahead} ahead of {self.upstream} and {self.behind} behind"
+        if self.ahead:
+            text += f", {counted(self.ahead, 'commit')} ahead of {self.upstream}"
+            text += f" and {self.behind} behind" if self.behind else ""
+        elif self.behind:
+            text += f", {counted(self.behind, 'commit')} behind {self.upstream}"
         elif self.upstream:
             text += f", level with {self.upstream}"
         return f"{text}. A {self.unfinished} is unfinished." if self.unfinished else f"{text}."
@@ -65,7 +69,7 @@ class Status:
 def status_of(repository: Repository, *, whole: bool = False) -> Status:
     options = ("--porcelain=v2", "-z", "--branch", "--untracked-files=normal", OWN_FILES_ONLY)
     output = repository.read("status", *options, "--", *([] if whole else repository.scope))
-    status = Status()
+    status, hidden = Status(), repository.hidden
     records = iter(os.fsdecode(output).split("\0")[:-1])
     for record in records:
         if record.startswith("# "):
@@ -77,9 +81,14 @@ def status_of(repository: Repository, *, whole: bool = False) -> Status:
             (status.conflicts if record[0] == "u" else status.untracked).append(path)
             continue
         renamed = f"renamed from {repository.shown(next(records))}" if record[0] == "2" else ""
-        for changes, letter in zip((status.staged, status.unstaged), fields[1], strict=True):
+        letters, staged_blob = fields[1], fields[7]
+        if is_among(name, hidden) and has_content(repository.top / name, staged_blob):
+            letters = f"{letters[0]}."
+        for changes, letter in zip((status.staged, status.unstaged), letters, strict=True):
             if letter != ".":
                 changes[path] = _WORDS.get(letter, renamed)
+    if b"# branch.ab " not in output:
+        status.upstream = ""  # The remote's branch is gone, so nothing is level with it.
     marks = (word for name, word in _UNFINISHED.items() if (repository.store / name).exists())
     status.unfinished = next(marks, "")
     return status
@@ -90,6 +99,17 @@ def report(repository: Repository, *sentences: str, ok: bool = True) -> Result:
     status = status_of(repository, whole=True)
     text = f"{' '.join(filter(None, sentences))}\n{status.text(8)}"
     return Result(text.strip(), asdict(status), ok)
+
+
+def credentials_note(repository: Repository, names: list[str]) -> str:
+    """For an action that left these files alone. One that has no changes needs no mention."""
+    if not names:
+        return ""
+    status, tracked = status_of(repository), set(repository.files("--cached"))
+    changed = status.staged | status.unstaged
+    shown = {name: repository.shown(name) for name in names}
+    left = [path for name, path in shown.items() if path in changed or name not in tracked]
+    return f"Left out, for the credentials in it: {listed(left)}." if left else ""
 
 
 def _read_header(status: Status, name: str, value: str) -> None:

@@ -9,6 +9,7 @@ from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
 from toolcrib.text.wording import counted, listed
 from toolcrib.tools.git import names
+from toolcrib.tools.git.conflicts import stopped_at_conflict
 from toolcrib.tools.git.program import GitFailed
 from toolcrib.tools.git.repository import Repository
 from toolcrib.tools.git.status import report
@@ -50,7 +51,7 @@ def git_pull(
     if not fetch_only:
         followed = settings.get(f"branch.{current}.merge").removeprefix("refs/heads/")
         wanted = [names.branch(branch or followed or _require(current))]
-    options = ["--no-recurse-submodules", *["--prune"] * prune]
+    options = ["--prune"] * prune
     said, note = _reach(repository, remote, "fetch", *options, "--", remote, *wanted)
     if fetch_only:
         updated = re.findall(r"-> (\S+)", said)
@@ -63,12 +64,7 @@ def git_pull(
     try:
         said = repository.change(*join, "FETCH_HEAD")
     except GitFailed as failure:
-        if "CONFLICT" not in str(failure):
-            raise
-        advice = (
-            "Fix the conflicts and git_add them, or the owner takes this back: `toolcrib undo`."
-        )
-        return report(repository, f"The {join[0]} stopped.", advice, ok=False)
+        return stopped_at_conflict(repository, failure, join[0])
     totals = re.search(r"\d+ files? changed.*|up to date", said)
     return report(
         repository, f"Pulled {remote}/{wanted[0]}{f': {totals[0]}' if totals else ''}.", note
@@ -100,9 +96,11 @@ def git_push(
     settings = repository.git.configuration
     preferred = settings.get(f"branch.{branch}.pushremote") or settings.get("remote.pushdefault")
     remote = _remote(repository, remote or preferred, branch)
-    options = ["--no-recurse-submodules", *["--force-with-lease", "--force-if-includes"] * force]
-    options += [] if settings.get(f"branch.{branch}.remote") else ["--set-upstream"]
     full = f"refs/heads/{branch}"
+    options = ["--force-with-lease", "--force-if-includes"] * force
+    follows = (settings.get(f"branch.{branch}.remote"), settings.get(f"branch.{branch}.merge"))
+    # The first push and the later ones are the same line, so that one "always" covers them.
+    options += ["--set-upstream"] * (follows in (("", ""), (remote, full)))
     try:
         said, note = _reach(repository, remote, "push", *options, "--", remote, f"{full}:{full}")
     except GitFailed as failure:
