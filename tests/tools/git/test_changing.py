@@ -85,6 +85,8 @@ def test_a_tracked_credential_file_is_neither_changed_nor_in_the_way(make_crib, 
     text = crib.ok("git_diff")
     assert text.startswith("Left out, for the credentials in it: .env.\n== a.txt")
     assert "canary" not in text
+    (repo / ".env").unlink()
+    assert "Staged, deleted: .env" in crib.ok("git_add")
 
 
 @needs_posix

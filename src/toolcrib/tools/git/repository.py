@@ -91,11 +91,12 @@ class Repository:
 
     def secrets_among(self, *kinds: str) -> list[str]:
         names, hidden, files = self.files(*kinds), self.hidden, self.context.files
-        return [
+        secret = (
             name
             for name in names
             if is_among(name, hidden) or files.hides(Entry(self.top / name, name))
-        ]
+        )
+        return [name for name in secret if os.path.lexists(self.top / name)]
 
     def tracked_but_hidden(self) -> list[str]:
         names, hidden = self.files("--cached"), self.hidden

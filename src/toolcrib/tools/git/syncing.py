@@ -15,6 +15,9 @@ from toolcrib.tools.git.repository import Repository
 from toolcrib.tools.git.status import report
 from toolcrib.tools.git.transport import reach
 
+# A submodule has settings of its own, which have not been looked at.
+_NO_SUBMODULES = "--no-recurse-submodules"
+
 
 @tool(
     Effect.ACTS,
@@ -51,7 +54,7 @@ def git_pull(
     if not fetch_only:
         followed = settings.get(f"branch.{current}.merge").removeprefix("refs/heads/")
         wanted = [names.branch(branch or followed or _require(current))]
-    options = ["--prune"] * prune
+    options = [_NO_SUBMODULES, *["--prune"] * prune]
     said, note = _reach(repository, remote, "fetch", *options, "--", remote, *wanted)
     if fetch_only:
         updated = re.findall(r"-> (\S+)", said)
@@ -97,7 +100,7 @@ def git_push(
     preferred = settings.get(f"branch.{branch}.pushremote") or settings.get("remote.pushdefault")
     remote = _remote(repository, remote or preferred, branch)
     full = f"refs/heads/{branch}"
-    options = ["--force-with-lease", "--force-if-includes"] * force
+    options = [_NO_SUBMODULES, *["--force-with-lease", "--force-if-includes"] * force]
     follows = (settings.get(f"branch.{branch}.remote"), settings.get(f"branch.{branch}.merge"))
     # The first push and the later ones are the same line, so that one "always" covers them.
     options += ["--set-upstream"] * (follows in (("", ""), (remote, full)))

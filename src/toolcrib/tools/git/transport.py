@@ -40,9 +40,7 @@ def reach(git: Git, addresses: Sequence[str], *words: str) -> tuple[str, str]:
     variables = {"LC_ALL": "C"}
     if words[0] != "clone":  # A new repository has no settings, and git's defaults are safe.
         variables["GIT_ALLOW_PROTOCOL"] = ":".join(_PROTOCOLS)
-    # A submodule has settings and hooks of its own, which have not been looked at.
-    off = ("push.gpgSign", "push.recurseSubmodules", "fetch.recurseSubmodules")
-    settings += [NO_HOOKS, *((key, "false") for key in off)]
+    settings += [NO_HOOKS, ("push.gpgSign", "false")]
     done = git.run(words, settings, variables, access="network" if is_in_roots else "machine")
     note = f"The repository's own {listed(passed_over)} was not used." if passed_over else ""
     try:
