@@ -96,7 +96,9 @@ def run_in(project: Project, words: Sequence[str], timeout: float | None = None)
         # With no environment, the project is not installed anywhere, so it is imported in place.
         places = [each for each in (project.folder, project.folder / "src") if each.is_dir()]
         variables["PYTHONPATH"] = os.pathsep.join(map(str, places))
-    return project.context.commands.run(words, cwd=project.folder, env=variables, timeout=timeout)
+    # With auto, a build that fails for want of its dependencies asks the owner for the network.
+    commands = project.context.commands
+    return commands.run(words, cwd=project.folder, env=variables, timeout=timeout, access="auto")
 
 
 def _python_install(project: Project, name: str) -> str:

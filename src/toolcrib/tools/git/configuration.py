@@ -4,18 +4,20 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 Pair = tuple[str, str]
 
 CREDENTIAL_HELPER = r"credential\.(.+\.)?helper"
-_MOST_INCLUDE_LEVELS = 5
+_MOST_FILES = 50
 _MOST_REMEMBERED = 64
 _INCLUDE = re.compile(r"include\.path|includeif\..*\.path")
-# The sandbox hides a settings file that holds a token, so what matters in it is handed over.
+# The user's files of settings can hold tokens, so in the sandbox git is handed just these.
 _HANDED_OVER = re.compile(
-    r"(user|author|committer)\.(name|email)|init\.defaultbranch|safe\.directory|filter\.lfs\.\w+"
-    r"|core\.(autocrlf|eol|safecrlf|excludesfile|attributesfile|hookspath)|pull\.ff"
+    r"(user|author|committer)\.(name|email)|init\.defaultbranch|safe\.directory|commit\.cleanup"
+    r"|core\.(autocrlf|eol|safecrlf|excludesfile|attributesfile|hookspath|whitespace|longpaths)"
+    r"|diff\.algorithm|(filter|merge|rebase|rerere|i18n)\..+"
 )
 
 
@@ -60,11 +62,11 @@ class Configuration:
         return [pair for pair in self.of_user(_HANDED_OVER.pattern) if pair[0] not in overruled]
 
     @property
-    def users_lists(self) -> list[Path]:
-        """The user's own files of ignore patterns and attributes."""
-        named = self.of_user(r"core\.(excludes|attributes)file")
+    def users_files(self) -> list[Path]:
+        """The user's own ignore patterns, attributes and hooks."""
+        named = self.of_user(r"core\.(excludesfile|attributesfile|hookspath)")
         paths = (Path(os.path.expanduser(value)) for _, value in named)
-        return [path for path in paths if path.is_absolute() and path.is_file()]
+        return [path for path in paths if path.is_absolute() and path.exists()]
 
     @property
     def without_filters(self) -> list[Pair]:
@@ -92,22 +94,20 @@ def as_variables(pairs: Sequence[Pair]) -> dict[str, str]:
 _remembered: dict[tuple[Path, ...], tuple[list[Path], list[object], Configuration]] = {}
 
 
-def load(store: Sequence[Path], list_all: Callable[[list[Path]], bytes]) -> Configuration:
-    """`list_all` runs git with the given files readable. `store` is git's folders, if any."""
-    files = _users_files()
+def load(store: Sequence[Path], list_all: Callable[..., bytes]) -> Configuration:
+    """`list_all` runs git, given files to read and options. `store` is git's folders, if any."""
+    files = _global_files()
     key = (*store, *files)
     if (known := _remembered.get(key)) and _stamps(known[0]) == known[1]:
         return known[2]
     watched = [folder / name for folder in store for name in ("config", "config.worktree", "HEAD")]
-    for _ in range(_MOST_INCLUDE_LEVELS):
-        stamps = _stamps([*watched, *files])
-        settings = list(_parsed(list_all([file for file in files if file.is_file()])))
-        included = (each.included for each in settings if each.is_users)
-        more = [file for file in included if file and file not in files]
-        if not more:
-            break
-        files += more
-    configuration = Configuration(settings)
+    # Git gives up at an included file that it may not read, so those are found beforehand.
+    for file in islice(files, _MOST_FILES):
+        if file.is_file() and b"[include" in file.read_bytes().lower():
+            own = _parsed(list_all([file], "--no-includes", f"--file={file}"))
+            files += {each.included for each in own if each.included} - set(files)
+    stamps = _stamps([*watched, *files])
+    configuration = Configuration(list(_parsed(list_all([*filter(Path.is_file, files)]))))
     # What a repository includes can be any file of the workspace, and change at any time.
     if not configuration.of_repository(_INCLUDE.pattern):
         if len(_remembered) >= _MOST_REMEMBERED:
@@ -116,7 +116,7 @@ def load(store: Sequence[Path], list_all: Callable[[list[Path]], bytes]) -> Conf
     return configuration
 
 
-def _users_files() -> list[Path]:
+def _global_files() -> list[Path]:
     if named := os.environ.get("GIT_CONFIG_GLOBAL"):
         return [Path(named)]
     shared = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config")

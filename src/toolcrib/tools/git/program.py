@@ -35,6 +35,7 @@ _ALWAYS: tuple[Pair, ...] = (
 _UNSIGNED: Pair = ("commit.gpgSign", "false")
 # Messages are parsed, so they are in English. A partial clone must not fetch while it is read.
 _OFFLINE = {"LC_ALL": "C", "GIT_ALLOW_PROTOCOL": "none"}
+_NO_GLOBAL_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull}
 _ADVICE = {
     r"identity unknown|empty ident": "Git has no name or e-mail to commit under. The owner sets "
     "them with `git config --global user.name NAME` and `git config --global user.email ADDRESS`.",
@@ -65,13 +66,15 @@ class Git:
 
     @cached_property
     def configuration(self) -> Configuration:
-        def list_all(files: list[Path]) -> bytes:
-            words = ["git", "config", "--list", "-z", "--show-scope", "--show-origin"]
+        def list_all(files: list[Path], *options: str) -> bytes:
+            words = ["git", "config", "--list", "-z", "--show-scope", "--show-origin", *options]
             readable = [*self.readable, *files]
+            # Git reads the user's settings at its start, even when it is given another file.
+            alone = _NO_GLOBAL_SETTINGS if options else {}
             done = self.context.commands.run(
                 words,
                 cwd=self.folder,
-                env={**_OFFLINE, **self.variables},
+                env={**_OFFLINE, **self.variables, **alone},
                 only_reads=True,
                 readable=readable,
             )
@@ -96,12 +99,15 @@ class Git:
     def run(
         self, words: Sequence[str], settings: Sequence[Pair], variables: dict[str, str], **how: Any
     ) -> "Completed":
-        pairs = [*self.configuration.handed_over, *_ALWAYS, *settings]
+        pairs = [*_ALWAYS, *settings]
+        if how.get("access") != "machine":
+            pairs = [*self.configuration.handed_over, *pairs]
+            variables = variables | _NO_GLOBAL_SETTINGS
         return self.context.commands.run(
             ["git", *words],
             cwd=self.folder,
             env={**(self.variables if self._store else {}), **variables, **as_variables(pairs)},
-            readable=[*self.readable, *self.configuration.users_lists],
+            readable=[*self.readable, *self.configuration.users_files],
             **how,
         )
 
