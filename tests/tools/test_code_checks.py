@@ -173,4 +173,5 @@ def test_cpp_is_compiled_and_run(crib, make_crib, root):
     make_tree(root, {**files, "p/m.cpp": 'extern "C" int three(); int main() { return three(); }'})
     assert crib.fails("cpp_run", path="p") == "Exit code 3."
     assert "It did not compile.\nbad.cpp" in crib.fails("cpp_run", path="bad.cpp")
+    assert "aborted" in crib.fails("cpp_run", code="#include <cstdlib>\nint main() { abort(); }")
     assert "standard must" in crib.fails("cpp_run", code=code, standard="c++17 -o x")

@@ -158,6 +158,16 @@ def test_a_linked_worktree_is_changed_once_its_store_is_a_root(make_crib, repo, 
     assert git(repo, "log", "-1", "--format=%s", "linked") == "Linked"
 
 
+def test_a_commit_of_everything_is_taken_back_in_steps(crib, repo):
+    make_tree(repo, {"a.txt": "changed\n", "c.txt": ""})
+    before = snapshot(repo)
+    crib.ok("git_commit", message="Everything", all=True)
+    crib.undo()
+    assert git(repo, "log", "--format=%s") == "Start"
+    crib.undo()
+    assert snapshot(repo) == before
+
+
 def test_unstaging_keeps_the_file(crib, repo):
     make_tree(repo, {"a.txt": "mine\n"})
     crib.ok("git_add")

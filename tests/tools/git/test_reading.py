@@ -41,6 +41,17 @@ def test_log_filters_and_follows_a_renamed_file(crib, repo):
     assert "no commit, branch or tag nope." in crib.fails("git_log", ref="nope")
 
 
+def test_a_day_starts_at_midnight(crib, repo, monkeypatch):
+    monkeypatch.setenv("GIT_COMMITTER_DATE", "2099-05-01T00:00:01")
+    commit(repo, "Early", {"c": ""})
+    assert crib.ok("git_log", since="2099-05-01").endswith(": Early")
+
+
+def test_a_mistyped_path_is_not_called_clean(crib, repo):
+    assert "Did you mean a.txt" in crib.fails("git_status", path="a.text")
+    assert "Git knows no file a.text." in crib.fails("git_add", path="a.text")
+
+
 def test_diff_has_staged_and_unstaged_changes_whatever_the_settings(crib, repo):
     for key in ("diff.noprefix", "diff.mnemonicPrefix", "diff.suppressBlankEmpty", "color.diff"):
         git(repo, "config", key, "true")
@@ -197,6 +208,7 @@ def test_any_file_name_comes_back_as_it_is(crib, repo):
         git(repo, "--literal-pathspecs", "add", "--", name)
         assert crib.call("git_status").data["staged"] == {name: "new"}
         assert [each["path"] for each in crib.call("git_diff", path=name).data["files"]] == [name]
+        assert crib.ok("git_status").count("\n") == 1
         git(repo, "reset", "--hard")
 
     check()

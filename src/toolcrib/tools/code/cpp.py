@@ -19,6 +19,7 @@ from toolcrib.tools.code.programs import Missing, not_installed
 _COMPILERS = ("g++", "clang++", "cl")
 _BUILD_TOOLS = ("cmake", "make", "ninja")
 _SOURCES = (".cpp", ".cc", ".cxx", ".c")
+_CRASHES = {134: "aborted", 136: "arithmetic error", 139: "segmentation fault"}
 _NO_COMPILER = (
     "No C++ compiler is installed. The owner gets one with `sudo apt install g++`, "
     "`xcode-select --install` or `winget install LLVM.LLVM`."
@@ -100,6 +101,8 @@ def cpp_run(
     if not compiled and not done.timed_out:
         return Result(f"It did not compile.\n{only_failures(done.stdout + errors)}", data, False)
     ending = f"Stopped after {timeout} s." if done.timed_out else f"Exit code {done.exit_code}."
+    if done.exit_code in _CRASHES and not done.timed_out:
+        ending += f" It crashed: {_CRASHES[done.exit_code]}."
     changed = f"It {done.changed}." if done.changed else ""
     parts = [ending, changed, *done.notes, done.stdout.rstrip(), errors.rstrip()]
     return Result("\n".join(filter(None, parts)), data, done.ok)

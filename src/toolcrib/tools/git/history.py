@@ -1,5 +1,6 @@
 """Commits, and the differences between them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Annotated
@@ -63,6 +64,8 @@ def git_log(
         since: Only those after this, such as 2024-05-01 or "2 weeks ago".
     """
     repository = Repository(context, path)
+    # Given a day alone, git counts from this time of day on it.
+    since = re.sub(r"(?i)^(\d{4}-\d\d-\d\d|today|yesterday)$", r"\1 00:00", since.strip())
     wanted = {"author": author, "grep": message, "since": since}
     options = [f"--{name}={names.plain(text, name)}" for name, text in wanted.items() if text]
     options += ["--fixed-strings", "--regexp-ignore-case", f"--max-count={limit + 1}"]

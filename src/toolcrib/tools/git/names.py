@@ -46,6 +46,11 @@ def without_password(text: str) -> str:
     return re.sub(r"(?i)\b(https?://|\w{2,10}://(?=[^/\s@]*:))[^/\s]*@", r"\1", text)
 
 
+def on_one_line(path: str) -> str:
+    """A line break in a file's name must not pass for the next line of a result."""
+    return path.replace("\n", "\\n").replace("\r", "\\r")
+
+
 def unquoted(path: bytes) -> str:
     """A path as git prints it, which is in C's quotes if it holds an unusual character."""
     if path.startswith(b'"'):

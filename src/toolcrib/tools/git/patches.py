@@ -11,7 +11,7 @@ from toolcrib.guard.secrets import MASK
 from toolcrib.text.decoding import NotText, decode
 from toolcrib.text.tokens import fits
 from toolcrib.text.wording import counted
-from toolcrib.tools.git.names import unquoted
+from toolcrib.tools.git.names import on_one_line, unquoted
 
 # To look inside a submodule, git would run that repository's filters.
 OWN_FILES_ONLY = "--ignore-submodules=dirty"
@@ -46,7 +46,7 @@ class FilePatch:
     @property
     def heading(self) -> str:
         counts = [f"+{self.added} -{self.removed}"] if self.hunks else []
-        return f"{self.path} ({', '.join([*self.notes, *counts])})"
+        return on_one_line(f"{self.path} ({', '.join([*self.notes, *counts])})")
 
 
 def parse_patches(output: bytes, top: Path, files: Reader) -> list[FilePatch]:

@@ -39,6 +39,10 @@ _NO_GLOBAL_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull}
 _ADVICE = {
     r"identity unknown|empty ident": "Git has no name or e-mail to commit under. The owner sets "
     "them with `git config --global user.name NAME` and `git config --global user.email ADDRESS`.",
+    r"pathspec '(?::\(top,literal\))?(.*)' did not match": r"Git knows no file \1. "
+    "git_status lists what has changed.",
+    r"ignored by one of your .gitignore files:\n(.*)": r"Git ignores \1. git_add with force=true "
+    "stages it all the same.",
     r"(?:bad revision|ambiguous argument|invalid reference:|not a valid object name:?"
     r"|could not resolve|invalid object name|failed to resolve) '?([^'\s]+)": "There is no commit, "
     r"branch or tag \1. git_list and git_log show what there is; a file goes in path.",

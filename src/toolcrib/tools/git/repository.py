@@ -1,6 +1,7 @@
 """The repository that a path lies in, and the part of it that a call is about."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -59,7 +60,8 @@ class Repository:
         try:
             return self.git.change(*words)
         except GitFailed as failure:
-            if "unstaged changes" in str(failure) and (names := self.tracked_but_hidden()):
+            is_in_the_way = re.search("unstaged changes|Hidden from commands", str(failure))
+            if is_in_the_way and (names := self.tracked_but_hidden()):
                 raise GitFailed(
                     f"{failure}\nGit can't read {listed(names)}, so takes it for changed. "
                     "The owner allows that with `toolcrib approve --reveal FILE`."

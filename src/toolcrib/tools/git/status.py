@@ -50,6 +50,10 @@ class Status:
             text += f", level with {self.upstream}"
         return f"{text}. A {self.unfinished} is unfinished." if self.unfinished else f"{text}."
 
+    @property
+    def is_clean(self) -> bool:
+        return not (self.conflicts or self.staged or self.unstaged or self.untracked)
+
     def text(self, limit: int | None = None) -> str:
         groups = {"Conflicts": self.conflicts}
         for title, changes in (("Staged", self.staged), ("Not staged", self.unstaged)):
@@ -59,7 +63,7 @@ class Status:
                 groups.setdefault(f"{title}, {kind}", []).append(shown)
         groups["Untracked"] = self.untracked
         lines = [
-            f"{title}: {listed(paths, limit or len(paths))}"
+            names.on_one_line(f"{title}: {listed(paths, limit or len(paths))}")
             for title, paths in groups.items()
             if paths
         ]
@@ -138,6 +142,8 @@ def git_status(context: Context, ref: str = "", path: str = ".") -> Result:
     """
     repository = Repository(context, path)
     status = status_of(repository)
+    if status.is_clean and not os.path.lexists(repository.place.path):
+        raise context.files.not_found(repository.place.path)
     if ref and ref != "HEAD":
         between = f"HEAD...{names.commit(ref)}"
         counts = repository.read("rev-list", "--left-right", "--count", between, "--")
