@@ -34,7 +34,8 @@ def history(files: int, commits: int) -> Iterator[str]:
     """For git fast-import: a commit of every file, and then commits of one each."""
     for number in range(commits):
         message = f"Change module {number % files}"
-        yield f"commit refs/heads/main\ncommitter A <a@example.org> {1_700_000_000 + number} +0000\n"
+        yield "commit refs/heads/main\n"
+        yield f"committer A <a@example.org> {1_700_000_000 + number} +0000\n"
         yield f"data {len(message)}\n{message}\n"
         for each in [number % files] if number else range(files):
             text = f"# {each}\n{content(number)}"
