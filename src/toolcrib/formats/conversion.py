@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import BinaryIO
 
-from toolcrib.errors import ToolError
+from toolcrib.errors import ToolcribError, ToolError
 from toolcrib.formats.kinds import Kind, kind_of
-from toolcrib.text.decoding import decode_blocks
+from toolcrib.formats.scans import Scanner, image_text
+from toolcrib.text.decoding import NotText, decode_blocks
 from toolcrib.text.wording import byte_size
 
 BLOCK_BYTES = 1 << 20
@@ -16,19 +17,26 @@ _MAX_ATTACHMENT_DEPTH = 5
 _MAX_BYTES = {Kind.HTML: 20_000_000, Kind.NOTEBOOK: 200_000_000, Kind.EMAIL: 200_000_000}
 
 
-def convert(stream: BinaryIO, kind: Kind, encoding: str | None, depth: int = 0) -> Iterator[str]:
+def convert(
+    stream: BinaryIO,
+    kind: Kind,
+    encoding: str | None,
+    depth: int = 0,
+    scanner: Scanner | None = None,
+) -> Iterator[str]:
+    """Without a `scanner`, the text in pictures is not read."""
     if kind is Kind.TEXT:
         return decode_blocks(iter(partial(stream.read, BLOCK_BYTES), b""), encoding)
-    return _document(stream, kind, encoding, depth)
+    return _document(stream, kind, encoding, depth, scanner)
 
 
-def _document(stream: BinaryIO, kind: Kind, encoding: str | None, depth: int) -> Iterator[str]:
+def _document(stream: BinaryIO, kind: Kind, encoding: str | None, depth: int, scanner: Scanner | None) -> Iterator[str]:
     try:
         if kind.has_source:
             yield from _rendered(stream, kind, encoding, depth)
         else:
-            yield from _unpacked(stream, kind)
-    except (ToolError, ImportError, MemoryError):
+            yield from _unpacked(stream, kind, scanner)
+    except (ToolcribError, ImportError, MemoryError):
         raise
     # The parsers fail on damaged input with errors of every type.
     except Exception as error:
@@ -57,11 +65,15 @@ def _rendered(stream: BinaryIO, kind: Kind, encoding: str | None, depth: int) ->
     return mail_text(stream, lambda part: convert(part, kind_of(part, None), None, depth + 1))
 
 
-def _unpacked(stream: BinaryIO, kind: Kind) -> Iterator[str]:
+def _unpacked(stream: BinaryIO, kind: Kind, scanner: Scanner | None) -> Iterator[str]:
+    if kind is Kind.IMAGE:
+        if scanner is None:
+            raise NotText("It is a picture, not text.")
+        return image_text(stream, scanner)
     if kind is Kind.PDF:
         from toolcrib.formats.pdf import pdf_text
 
-        return pdf_text(stream)
+        return pdf_text(stream, scanner)
     if kind is Kind.WORD:
         from toolcrib.formats.word import word_text
 

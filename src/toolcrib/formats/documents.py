@@ -7,6 +7,7 @@ from typing import BinaryIO
 from toolcrib.errors import ToolError
 from toolcrib.formats.conversion import BLOCK_BYTES, convert
 from toolcrib.formats.kinds import PDF_START, Kind, kind_of
+from toolcrib.formats.scans import Scanner, has_ocr
 from toolcrib.guard.reading import Entry, Reader
 from toolcrib.store.text_cache import TextCache, fingerprint
 from toolcrib.text.blocks import whole_blocks
@@ -37,22 +38,27 @@ def file_kind(files: Reader, file: Entry) -> Kind:
 
 
 def text_as(files: Reader, file: Entry, kind: Kind | None, encoding: str | None) -> Iterator[str]:
-    """Like `file_text`, reading the file as that kind of document."""
-    return (files.masked(file, block) for block in unmasked_text(files, file, kind, encoding))
+    """Like `file_text`, reading the file as that kind of document.
+
+    Only with a `kind` are scans read by OCR, which is too slow for a search through a folder.
+    """
+    scanner = Scanner(text_cache(files)) if kind in (Kind.PDF, Kind.IMAGE) else None
+    blocks = unmasked_text(files, file, kind, encoding, scanner)
+    return (files.masked(file, block) for block in blocks)
 
 
 def unmasked_text(
-    files: Reader, file: Entry, kind: Kind | None, encoding: str | None
+    files: Reader, file: Entry, kind: Kind | None, encoding: str | None, scanner: Scanner | None = None
 ) -> Iterator[str]:
     """Blocks that can each be masked alone."""
     with opened(files, file) as stream:
         if kind is None:
             found = kind_of(stream, file.path.suffix.lower())
             kind = Kind.TEXT if found is Kind.HTML else found
-        if kind is Kind.TEXT or files.is_credential(file):
-            yield from whole_blocks(convert(stream, kind, encoding))
+        if kind in (Kind.TEXT, Kind.IMAGE) or files.is_credential(file):
+            yield from whole_blocks(convert(stream, kind, encoding, scanner=scanner))
         else:
-            yield from whole_blocks(_cached(text_cache(files), stream, kind, encoding))
+            yield from whole_blocks(_cached(text_cache(files), stream, kind, encoding, scanner))
 
 
 def text_cache(files: Reader) -> TextCache:
@@ -72,15 +78,15 @@ def opened(files: Reader, file: Entry) -> Iterator[BinaryIO]:
             raise ToolError(f"{file.name}: {error}") from None
 
 
-def _cached(cache: TextCache, stream: BinaryIO, kind: Kind, encoding: str | None) -> Iterable[str]:
+def _cached(cache: TextCache, stream: BinaryIO, kind: Kind, encoding: str | None, scanner: Scanner | None) -> Iterable[str]:
     version = fingerprint(stream)
-    key = f"text {kind} {encoding} {version}"
+    key = f"text {kind} {encoding} {version} {bool(scanner and has_ocr())}"
     if version and (saved := cache.open(key)):
         with saved:
             yield from convert(saved, Kind.TEXT, "utf-8")
         return
     blocks, size = [], 0
-    for block in convert(stream, kind, encoding):
+    for block in convert(stream, kind, encoding, scanner=scanner):
         # As the cache will give it back, so that line numbers are the same both times.
         block = block.replace("\r\n", "\n").replace("\r", "\n")
         size += len(block)

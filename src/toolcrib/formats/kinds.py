@@ -9,6 +9,11 @@ from toolcrib.errors import ToolError
 PDF_START = b"%PDF-"
 _ZIP_START = b"PK\x03\x04"
 _OLD_OFFICE_START = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+_IMAGE_START = re.compile(
+    rb"\x89PNG\r\n|\xff\xd8\xff|GIF8[79]a.*\0|II[*+]\0|MM\0[*+]|RIFF....WEBP|BM....\0\0\0\0"
+    rb"|\0...ftypavi[fs]",
+    re.DOTALL,
+)
 _START_BYTES = 4096
 
 
@@ -23,6 +28,7 @@ class Kind(StrEnum):
     WORKBOOK = "workbook"
     OPEN_DOCUMENT = "OpenDocument file"
     EPUB = "e-book"
+    IMAGE = "picture"
 
     @property
     def has_source(self) -> bool:
@@ -57,6 +63,8 @@ def kind_of(stream: BinaryIO, suffix: str | None) -> Kind:
     try:
         if start.startswith(PDF_START) or (suffix == ".pdf" and PDF_START in start):
             return Kind.PDF
+        if _IMAGE_START.match(start):
+            return Kind.IMAGE
         if start.startswith(_ZIP_START):
             return _package_kind(stream, suffix)
         if start.startswith(_OLD_OFFICE_START):

@@ -1,0 +1,140 @@
+"""The text in a picture, with its positions. It needs no chat model and no network."""
+
+import cmath
+import os
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from PIL import Image, ImageStat
+
+from toolcrib.extras import needs_extra
+from toolcrib.formats.images import flattened, in_eight_bits
+
+_LONGEST_SIDE = 4000
+# A scrolled page is read in strips, since shrinking it whole would leave nothing legible.
+_STRIP, _OVERLAP = 1600, 150
+_ENGINE_LOCK = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Box:
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @classmethod
+    def around(cls, points: Sequence[Sequence[float]]) -> "Box":
+        xs, ys = ([round(point[axis]) for point in points] for axis in (0, 1))
+        return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    @property
+    def corners(self) -> list[tuple[int, int]]:
+        return [(self.x, self.y), (self.x + self.width, self.y + self.height)]
+
+    @property
+    def centre(self) -> tuple[int, int]:
+        return self.x + self.width // 2, self.y + self.height // 2
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A run of text on one line, or one of its words."""
+
+    text: str
+    box: Box
+    confidence: float
+    thickness: float = 0
+    """The height of its letters, whichever way it runs."""
+    words: tuple["Piece", ...] = ()
+
+
+def recognise(image: Image.Image) -> list[list[Piece]]:
+    """Rows in reading order, also for a page that lies askew or upside down."""
+    image = _on_contrasting_ground(image)
+    if image.height <= max(2 * image.width, _STRIP):
+        return _rows(list(_pieces(image, 0)))
+    pieces: list[Piece] = []
+    for top in range(0, image.height, _STRIP):
+        start, end = max(top - _OVERLAP, 0), min(top + _STRIP + _OVERLAP, image.height)
+        found = _pieces(image.crop((0, start, image.width, end)), start)
+        pieces += [piece for piece in found if top <= piece.box.centre[1] < top + _STRIP]
+    return _rows(pieces)
+
+
+def rows_as_text(rows: list[list[Piece]]) -> str:
+    return "\n".join("  ".join(piece.text for piece in row) for row in rows)
+
+
+def _on_contrasting_ground(image: Image.Image) -> Image.Image:
+    """White letters on a transparent ground would vanish on white."""
+    if not image.has_transparency_data:
+        return flattened(image)
+    image = in_eight_bits(image).convert("RGBA")
+    ink = ImageStat.Stat(image.convert("L"), image.getchannel("A"))
+    return flattened(image, "black" if ink.count[0] and ink.mean[0] > 200 else "white")
+
+
+@cache
+def _engine() -> Any:
+    # ONNX Runtime reports to its maker unless this is set before it loads.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    with needs_extra("ocr"):
+        import onnxruntime
+        from rapidocr import RapidOCR
+    onnxruntime.disable_telemetry_events()
+    return RapidOCR(
+        params={
+            "Global.log_level": "critical",
+            "Global.return_word_box": True,
+            "Global.max_side_len": _LONGEST_SIDE,
+            # The default enlarges small pictures up to twelve times, which only costs time.
+            "Det.limit_type": "max",
+            "Rec.rec_batch_num": 1,
+        }
+    )
+
+
+def _pieces(image: Image.Image, top: int) -> Iterator[Piece]:
+    # The engine fails on a picture that is only a sliver.
+    if min(image.size) < max(max(image.size) / 200, 6):
+        return
+    with _ENGINE_LOCK:
+        found = _engine()(image)
+    if not getattr(found, "txts", None):
+        return
+
+    def box(corners: Sequence[Sequence[float]]) -> Box:
+        return Box.around([(x, y + top) for x, y in corners])
+
+    all_words = found.word_results if len(found.word_results) == len(found.txts) else None
+    for index, (text, corners) in enumerate(zip(found.txts, found.boxes, strict=True)):
+        first, second, third = (complex(*corner) for corner in corners[:3])
+        parts = all_words[index] if all_words else ()
+        words = tuple(Piece(word, box(place), score) for word, score, place in parts if place)
+        thickness = min(abs(second - first), abs(third - second))
+        yield Piece(text.strip(), box(corners), float(found.scores[index]), thickness, words)
+
+
+def _rows(pieces: list[Piece]) -> list[list[Piece]]:
+    runs = (_centre(each.words[-1]) - _centre(each.words[0]) for each in pieces if each.words)
+    levelled = cmath.rect(1, -cmath.phase(sum(runs, 0j)))
+
+    def place(piece: Piece) -> complex:
+        return _centre(piece) * levelled
+
+    rows: list[list[Piece]] = []
+    for piece in sorted(pieces, key=lambda each: place(each).imag):
+        first = rows[-1][0] if rows else None
+        if first and (place(piece) - place(first)).imag < min(piece.thickness, first.thickness) / 2:
+            rows[-1].append(piece)
+        else:
+            rows.append([piece])
+    return [sorted(row, key=lambda each: place(each).real) for row in rows]
+
+
+def _centre(piece: Piece) -> complex:
+    return complex(*piece.box.centre)
