@@ -30,7 +30,9 @@ def convert(
     return _document(stream, kind, encoding, depth, scanner)
 
 
-def _document(stream: BinaryIO, kind: Kind, encoding: str | None, depth: int, scanner: Scanner | None) -> Iterator[str]:
+def _document(
+    stream: BinaryIO, kind: Kind, encoding: str | None, depth: int, scanner: Scanner | None
+) -> Iterator[str]:
     try:
         if kind.has_source:
             yield from _rendered(stream, kind, encoding, depth)

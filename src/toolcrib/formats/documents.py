@@ -48,7 +48,11 @@ def text_as(files: Reader, file: Entry, kind: Kind | None, encoding: str | None)
 
 
 def unmasked_text(
-    files: Reader, file: Entry, kind: Kind | None, encoding: str | None, scanner: Scanner | None = None
+    files: Reader,
+    file: Entry,
+    kind: Kind | None,
+    encoding: str | None,
+    scanner: Scanner | None = None,
 ) -> Iterator[str]:
     """Blocks that can each be masked alone."""
     with opened(files, file) as stream:
@@ -78,7 +82,9 @@ def opened(files: Reader, file: Entry) -> Iterator[BinaryIO]:
             raise ToolError(f"{file.name}: {error}") from None
 
 
-def _cached(cache: TextCache, stream: BinaryIO, kind: Kind, encoding: str | None, scanner: Scanner | None) -> Iterable[str]:
+def _cached(
+    cache: TextCache, stream: BinaryIO, kind: Kind, encoding: str | None, scanner: Scanner | None
+) -> Iterable[str]:
     version = fingerprint(stream)
     key = f"text {kind} {encoding} {version} {bool(scanner and has_ocr())}"
     if version and (saved := cache.open(key)):

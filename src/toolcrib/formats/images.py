@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from toolcrib.errors import ToolError
 
@@ -31,7 +31,7 @@ def opened_image(stream: BinaryIO) -> Iterator[Image.Image]:
         with Image.open(stream, formats=_FORMATS) as image:
             check_size(image.size)
             yield image
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise NotAnImage(
             "It is not a picture in a format that is read (JPEG, PNG, GIF, WebP, TIFF, BMP, ICO, "
             "AVIF, JPEG 2000, PPM or PSD). media_convert may be able to make a PNG of it."

@@ -27,7 +27,9 @@ def region_in(size: tuple[int, int], region: str) -> tuple[int, int, int, int]:
         return _named(size, region)
     right, bottom = min(x + width, size[0]), min(y + height, size[1])
     if right <= x or bottom <= y:
-        raise ToolError(f"The region {region} is empty, or outside the {size[0]}x{size[1]} picture.")
+        raise ToolError(
+            f"The region {region} is empty, or outside the {size[0]}x{size[1]} picture."
+        )
     return x, y, right, bottom
 
 

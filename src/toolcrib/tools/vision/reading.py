@@ -57,7 +57,13 @@ def placed(view: View, piece: Piece) -> dict[str, Any]:
     (left, top), (right, bottom) = (view.outer(*corner) for corner in piece.box.corners)
     x, y = view.outer(*piece.box.centre)
     box = [left, top, right - left, bottom - top]
-    return {"text": piece.text, "x": x, "y": y, "box": box, "confidence": round(piece.confidence, 2)}
+    return {
+        "text": piece.text,
+        "x": x,
+        "y": y,
+        "box": box,
+        "confidence": round(piece.confidence, 2),
+    }
 
 
 def masked(context: Context, text: str) -> str:
