@@ -1,7 +1,6 @@
 """The text in a picture, with its positions. It needs no chat model and no network."""
 
 import cmath
-import os
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -80,12 +79,9 @@ def _on_contrasting_ground(image: Image.Image) -> Image.Image:
 
 @cache
 def _engine() -> Any:
-    # ONNX Runtime reports to its maker unless this is set before it loads.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     with needs_extra("ocr"):
-        import onnxruntime
+        import onnxruntime  # noqa: F401  RapidOCR loads it late, with an error of its own.
         from rapidocr import RapidOCR
-    onnxruntime.disable_telemetry_events()
     return RapidOCR(
         params={
             "Global.log_level": "critical",

@@ -132,7 +132,7 @@ def test_zoom_enlarges_and_reads(crib, root):
 
 def test_an_embed_has_a_path_and_size_as_its_text(crib, root):
     lettered(BILL).save(root / "a.png")
-    make_tree(root, {"b.pdf": pdf_of(["Hello"]), "c.md": "```\nx\n```\n", ".env": "KEY=canary-77"})
+    make_tree(root, {"b.pdf": pdf_of("Hello"), "c.md": "```\nx\n```\n", ".env": "KEY=canary-77"})
     outcome = crib.call("file_embed", path="a.png")
     assert outcome.text.startswith("![a.png](a.png) 480x200, ") and len(outcome.text) < 40
     assert decoded(outcome.images[0].content).size == (480, 200)
