@@ -113,3 +113,13 @@ def test_the_text_that_a_regex_requires_is_in_each_match(pieces):
 def test_search_finds_accents_however_they_are_saved(crib, root):
     make_tree(root, {"joined.txt": "the caf\u00e9 bill", "split.txt": "the cafe\u0301 bill"})
     assert crib.ok("file_search", text="caf\u00e9").startswith("2 matching lines")
+
+
+@pytest.mark.parametrize("marker", ["repo/.git/HEAD", "repo/.gitignore", "repo/other"])
+def test_git_and_bulk_folders_are_left_out_with_and_without_ignore_rules(crib, root, marker):
+    places = ["", ".venv/", "node_modules/", "deep/__pycache__/"]
+    places += [".git/"] * ("HEAD" in marker)
+    make_tree(root, {marker: "", **{f"repo/{place}quince.txt": "quince" for place in places}})
+    assert crib.call("file_find", pattern="quince*").data["paths"] == ["repo/quince.txt"]
+    matches = crib.call("file_search", text="quince", path="repo").data["matches"]
+    assert [match["path"] for match in matches] == ["repo/quince.txt"]

@@ -63,7 +63,8 @@ def _by_rules(folder: str, depth: int | None) -> Iterator[str]:
         read_git_ignore=True,
         read_global_git_ignore=True,
         read_git_exclude=True,
-        additional_ignores=left_out(ignored=False),
+        # additional_ignores would say this plainly, but has no effect in rignore 0.8.
+        overrides=[f"!{name}" for name in left_out(ignored=False)],
         max_depth=depth,
     )
     while True:
