@@ -83,3 +83,14 @@ def test_validation(crib, root, site):
     assert "port: 'eighty' is not" in crib.ok("data_validate", path="a.yaml", schema=schema)
     assert "line 2" in crib.fails("data_validate", path="b.json")
     assert "not in it" in crib.fails("data_validate", path="a.yaml", schema={"$ref": site.url})
+
+
+def test_converting_a_document_keeps_its_shape_and_its_text(crib, root):
+    document = {"server": {"port": 80, "on": "no"}, "version": "1.10", "hosts": [{"name": "é"}]}
+    (root / "a.json").write_text(json.dumps(document))
+    for source, to in [("a.json", "b.yaml"), ("b.yaml", "c.toml"), ("c.toml", "d.json")]:
+        crib.ok("data_export", source=source, to=to)
+    assert json.loads((root / "d.json").read_bytes()) == document
+    assert "server.port" in crib.fails("data_get", path="b.yaml", key="port")
+    (root / "a.json").write_text('{"proxy": null}')
+    assert "no null" in crib.fails("data_export", source="a.json", to="e.toml")

@@ -1,4 +1,5 @@
 import base64
+import os
 import subprocess
 import sys
 import textwrap
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from support.files import make_tree
+from support.processes import TOOLCRIB
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -105,3 +107,16 @@ def test_dying_mid_write_leaves_the_old_file_or_the_new_one(crib, root, event):
     assert (root / "f.txt").read_bytes() == (new if event == "os.remove" else old)
     crib.undo()
     assert (root / "f.txt").read_bytes() == old
+
+
+def test_a_kill_while_the_new_bytes_are_being_written(crib, root):
+    old, new = b"old line\n" * 3_000_000, b"new line\n" * 3_000_000
+    make_tree(root, {"f.txt": old, "new.txt": new})
+    command = [*TOOLCRIB, "call", "file_copy", "path=new.txt", "to=f.txt", "overwrite=true"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None and len(os.listdir(root)) == 2:
+            pass
+        process.kill()
+    is_whole = (root / "f.txt").read_bytes() in (old, new)
+    assert is_whole
+    crib.ok("file_write", path="f.txt", content="still works")

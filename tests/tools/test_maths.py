@@ -65,3 +65,14 @@ def test_dates(crib):
         assert answer in crib.ok("date_calculate", **arguments)
     assert "day or the month" in crib.fails("date_calculate", date="03/04/2026")
     assert "years 1 to 9999" in crib.fails("date_calculate", add="99999999999 days")
+
+
+def test_a_number_before_a_bracket_multiplies(crib):
+    assert crib.ok("math_calculate", expression="2(3+4)(1+1) + log10(100)").endswith("= 30")
+
+
+@pytest.mark.parametrize(("word", "days"), [("next", range(1, 8)), ("last", range(-7, 0))])
+def test_the_nearest_weekday(crib, word, days):
+    outcome = crib.call("date_calculate", date="today", until=f"{word} Friday")
+    assert outcome.data["days"] in days
+    assert "to Friday" in outcome.text

@@ -35,11 +35,21 @@ def resolve(document: Any, text: str) -> tuple[Key, Any, Key]:
 def missing(found: Key, value: Any, step: str | int) -> ToolError:
     where = written(found) or "The top level"
     if isinstance(value, dict):
-        hint = did_you_mean(str(step), value) or f" Its keys: {listed(list(value), 30)}."
+        deeper = [written(key) for key in keys_named(value, step, found)]
+        hint = f" Did you mean {' or '.join(deeper[:3])}?" if deeper else ""
+        hint = hint or did_you_mean(str(step), value) or f" Its keys: {listed(list(value), 30)}."
         return ToolError(f"{where} has no key {step!r}.{hint}")
     if isinstance(value, list):
         return ToolError(f"{where} is a list of {counted(len(value), 'item')}, numbered from 0.")
     return ToolError(f"{where} is a single value, so it has no {step!r}.")
+
+
+def keys_named(value: Any, name: str | int, key: Key = ()) -> Iterator[Key]:
+    """Every place at which `name` is a key, in objects at any depth."""
+    for each, item in value.items() if isinstance(value, dict) else ():
+        if each == name:
+            yield (*key, each)
+        yield from keys_named(item, name, (*key, each))
 
 
 def written(key: Key) -> str:

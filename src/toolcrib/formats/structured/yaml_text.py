@@ -118,9 +118,15 @@ def _first_value(change: Change) -> Any:
     return {change.key[0]: safely_quoted(change.value)}
 
 
+def dumped(value: Any) -> str:
+    stream = io.StringIO()
+    YAML().dump(safely_quoted(value), stream)
+    return stream.getvalue()
+
+
 def safely_quoted(value: Any) -> Any:
     if isinstance(value, dict):
-        return {name: safely_quoted(item) for name, item in value.items()}
+        return {safely_quoted(name): safely_quoted(item) for name, item in value.items()}
     if isinstance(value, list):
         return [safely_quoted(item) for item in value]
     is_unsafe = isinstance(value, str) and _OLD_LITERAL.fullmatch(value)

@@ -13,7 +13,7 @@ _SAMPLE_ROWS = 5
 _DESCRIBED_SHEETS = 8
 
 
-def table_overview(context: Context, file: Entry) -> str | None:
+def table_overview(context: Context, file: Entry, *, with_rows: bool = True) -> str | None:
     """None if the file is not a CSV, TSV, workbook or Parquet file that reads as a table."""
     if kind_of(file.path) not in ("delimited", "workbook", "parquet"):
         return None
@@ -22,7 +22,9 @@ def table_overview(context: Context, file: Entry) -> str | None:
     import duckdb
 
     try:
-        return context.files.masked(file, _overview(context, file)) or None
+        return (
+            context.files.masked(file, _overview(context, file, _SAMPLE_ROWS * with_rows)) or None
+        )
     except duckdb.Error as error:
         reason = one_line(str(error).partition("\n")[0], 200)
         raise ToolError(f"{file.name} can't be read as a table: {reason}") from None
@@ -32,7 +34,7 @@ def table_overview(context: Context, file: Entry) -> str | None:
         raise
 
 
-def _overview(context: Context, file: Entry) -> str:
+def _overview(context: Context, file: Entry, sample: int) -> str:
     from toolcrib.formats.tables.describing import describe
     from toolcrib.formats.tables.engine import Engine
     from toolcrib.formats.tables.opening import LARGEST_COPIED_BYTES, TableFile
@@ -43,13 +45,15 @@ def _overview(context: Context, file: Entry) -> str:
         if source.kind == "delimited" and source.size > LARGEST_COPIED_BYTES:
             table, estimate = source.start_of_csv()
             rows = f"about {int(float(f'{estimate:.2g}')):,} rows"
-            return describe(engine, source.name, table, _SAMPLE_ROWS, rows)
+            return describe(engine, source.name, table, sample, rows)
         if source.kind != "workbook":
-            return describe(engine, source.name, source.table(), _SAMPLE_ROWS)
+            return describe(engine, source.name, source.table(), sample)
         parts: list[str] = []
         for sheet in filter(source.has_cells, source.sheets[:_DESCRIBED_SHEETS]):
             name = source.name if sheet == source.main_sheet else table_name(sheet)
-            described = describe(engine, name, source.table(sheet), 2 if parts else _SAMPLE_ROWS)
+            described = describe(
+                engine, name, source.table(sheet), min(sample, 2) if parts else sample
+            )
             parts.append(f"[sheet {sheet}]\n{described}")
     if rest := [table_name(sheet) for sheet in source.sheets[_DESCRIBED_SHEETS:]]:
         parts.append(f"And {counted(len(rest), 'more sheet')}: {listed(rest, 30)}")

@@ -99,12 +99,10 @@ def _json(answer: Answer, path: Path) -> int:
 
 
 def _yaml(answer: Answer, path: Path) -> int:
-    from ruamel.yaml import YAML
+    from toolcrib.formats.structured.yaml_text import dumped
 
-    from toolcrib.formats.structured.yaml_text import safely_quoted
-
-    records = safely_quoted(list(_records(answer)))
-    YAML().dump(records, path)
+    records = list(_records(answer))
+    path.write_text(dumped(records), encoding="utf-8", newline="")
     return len(records)
 
 

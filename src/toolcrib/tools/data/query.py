@@ -118,7 +118,8 @@ def data_export(
 
     Args:
         source: A file, a folder of files, or the name of a database, as for data_query.
-        to: The new file: .csv, .tsv, .json, .jsonl, .yaml, .xlsx or .parquet.
+        to: The new file: .csv, .tsv, .json, .jsonl, .yaml, .xlsx or .parquet. Among JSON, YAML
+            and TOML, a whole document keeps its shape.
         sql: One SELECT. By default, the whole table.
         overwrite: Replace the file if it exists.
         dates: As for data_query.
@@ -128,12 +129,18 @@ def data_export(
         every_row: As for data_query.
     """
     from toolcrib.formats.tables.writing import writer_for
+    from toolcrib.tools.data.converting import converted_document
     from toolcrib.tools.data.sources import run_query
 
     target = context.changes.target(to)
-    write, staged = writer_for(target.name), context.scratch / "export"
+    staged = context.scratch / "export"
     if target.path.exists() and not overwrite:
         raise ToolError(f"{target.name} already exists. Choose another name, or set overwrite.")
+    if not sql.strip() and (text := converted_document(context, source, target)):
+        staged.write_text(text, encoding="utf-8", newline="")
+        context.changes.place(target, staged)
+        return Result(f"Wrote {target.name}.", {"path": target.name})
+    write = writer_for(target.name)
     hints = Hints(dates, decimal, header_row, encoding, every_row)
     count, notes = run_query(context, sql, source, hints, lambda it: (write(it, staged), it.notes))
     context.changes.place(target, staged)

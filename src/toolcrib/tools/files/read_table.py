@@ -21,7 +21,7 @@ def table_result(context: Context, reading: Reading, about: str) -> Result | Non
     is_whole = rows is not None and not rows.more_follows
     if rows and (reading.kind is Kind.TEXT if is_whole else about):
         return None
-    overview = table_overview(context, reading.file)
+    overview = table_overview(context, reading.file, with_rows=not is_whole)
     if overview is None:
         return None
     if rows and is_whole:

@@ -128,6 +128,7 @@ def _as_python(expression: str) -> str:
         raise ToolError("A percentage of what? Write 80 + 15% of 80, or 80 * 1.15.")
     text = re.sub(r"([\d.]+) ?%(?! ?[\w(.])|([\d.]+) ?%(?= of\b)", r"(\1\2/100)", text)
     text = re.sub(r"(?<![\d.])(\d+)!", r"factorial(\1)", text)
+    text = re.sub(r"(\)|(?<![\w.])[\d.]+) ?\(", r"\1*(", text)
     return re.sub(r"(?<=[\d)]) ?(?:x|of) ?(?=[\d(])", "*", text).replace(" mod ", " % ")
 
 

@@ -13,6 +13,7 @@ from toolcrib.errors import ToolError
 from toolcrib.text.wording import counted, did_you_mean
 
 _DAYS_FROM_TODAY = {"today": 0, "tomorrow": 1, "yesterday": -1}
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _UNITS = ("year", "month", "week", "day", "hour", "minute", "second")
 _STEP = re.compile(
     rf"([-+]?) ?(\d+(?:\.\d+)?) ?((?:business|working|work|week) ?day|{'|'.join(_UNITS)})s?\b"
@@ -41,7 +42,11 @@ class Moment:
         now = datetime.now(answer_zone or local).replace(microsecond=0)
         if text.lower() in ("", "now"):
             return cls(now, has_time=True)
-        if (days := _DAYS_FROM_TODAY.get(text.lower())) is not None:
+        days = _DAYS_FROM_TODAY.get(text.lower())
+        if near := re.fullmatch(rf"(next|last) ({'|'.join(_WEEKDAYS)})", text.lower()):
+            direction = 1 if near[1] == "next" else -1
+            days = (direction * (_WEEKDAYS.index(near[2]) - now.weekday()) % 7 or 7) * direction
+        if days is not None:
             return cls(datetime.combine(now + timedelta(days), time(), now.tzinfo), has_time=False)
         zone: tzinfo = local
         if named := re.search(r" ([A-Za-z]+/[A-Za-z_/-]+)$", text):
