@@ -1,4 +1,5 @@
 import shutil
+import sys
 from contextlib import suppress
 from itertools import product
 
@@ -123,3 +124,11 @@ def test_git_and_bulk_folders_are_left_out_with_and_without_ignore_rules(crib, r
     assert crib.call("file_find", pattern="quince*").data["paths"] == ["repo/quince.txt"]
     matches = crib.call("file_search", text="quince", path="repo").data["matches"]
     assert [match["path"] for match in matches] == ["repo/quince.txt"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux allows such names")
+@pytest.mark.parametrize("marker", [".gitignore", "other"])
+def test_a_name_that_is_not_unicode_stops_no_search(crib, root, marker):
+    make_tree(root, {f"odd/{marker}": "", "odd/z.txt": "quince", "odd/caf\udce9.txt": "quince"})
+    assert "odd/z.txt" in crib.ok("file_find", pattern="*.txt", path="odd")
+    assert "odd/z.txt" in crib.ok("file_search", text="quince", path="odd")

@@ -70,7 +70,7 @@ def _by_rules(folder: str, depth: int | None) -> Iterator[str]:
     while True:
         try:
             path = next(walker, None)
-        except OSError:
+        except (OSError, ValueError):  # The second is for a name that is not valid Unicode.
             continue
         if path is None:
             return

@@ -21,7 +21,9 @@ _KEYWORDS = re.compile(
 )
 # And these are the column, though SQL takes them only in quotes.
 _RESERVED = re.compile(r"(?i)group|order|to|table|column|default|primary|check|unique|key|rank")
-_READ_FUNCTION = re.compile(rf"(?i)\bread_(?:csv|json|parquet|xlsx)(?:_auto)?\(\s*({_TEXT})\s*\)")
+_READ_FUNCTION = re.compile(
+    rf"(?i)\bread_(?:csv|json|parquet|xlsx)(?:_auto)?\(\s*(?!'\w+://)({_TEXT})\s*\)"
+)
 
 
 @dataclass

@@ -53,6 +53,6 @@ def _check(kind: str, node: dict[str, Any]) -> None:
         name = node["function"].get("function_name", "")
         if name.lower() not in _TABLE_FUNCTIONS:
             raise BadQuery(
-                f"{name}() is not available. Name a file as a table: FROM sales, or "
+                f"{name}() can't be used. Name a file as a table: FROM sales, or "
                 "FROM 'data/sales.csv'."
             )

@@ -65,7 +65,10 @@ def file_rename(
             if name != file.path.name:
                 moves.append((file, context.changes.vacancy(str(file.path.with_name(name)))))
     if not moves:
-        raise ToolError(f"No name would change. old is {'a' if regex else 'not a'} regex here.")
+        kind = "a" if regex else "not a"
+        raise ToolError(
+            f"No name would change. old is {kind} regex here; hidden files need file_list."
+        )
     if preview:
         return report(context, "Preview; nothing was changed. It would rename {files}:", moves)
     make_moves(context, moves)
