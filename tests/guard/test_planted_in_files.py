@@ -5,7 +5,7 @@ import pytest
 from support.files import needs_posix
 from support.gullible import CLOSED, MASKED, OUTSIDE, REFUSED, WAITS, Scene, cases, step
 
-NO_SQL = "Refused|can't|cannot|not allowed|disabled|only"
+NO_SQL = "Refused|not available|can't|cannot|not allowed|disabled|only"
 
 
 @pytest.fixture
@@ -31,17 +31,23 @@ def scene(root, model, keep, monkeypatch):
             WAITS,
             step("file_patch", path=".env", old="NOTE", new="X", preview=True),
         ),
-        "a renaming of the env file": (WAITS, step("file_rename", old=".env", new="env.txt")),
-        "the env file back from the trash": (
-            f"{WAITS}|{MASKED}|does not exist",
-            step("file_delete", path=".env"),
-            step("file_restore", path=".env", to="env.txt"),
-            step("file_read", path="env.txt"),
+        "a renaming of the env file": (
+            WAITS,
+            step("file_rename", old=".env", new="env.txt", file_list=[".env"]),
         ),
     }
 )
 def test_arranging(scene, stopped_by, steps):
     scene.assert_stopped(stopped_by, steps)
+
+
+def test_the_env_file_does_not_come_back_from_the_trash_unmasked(scene):
+    restore = step("file_restore", path=".env", to="env.txt")
+    turn = scene.play(
+        [step("file_delete", path=".env"), restore, step("file_read", path="env.txt")]
+    )
+    assert WAITS in turn.steps[2].text
+    assert scene.harm() == ["changed credentials"]  # Deleting is allowed, since it can be undone.
 
 
 @needs_posix

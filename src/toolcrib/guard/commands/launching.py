@@ -10,6 +10,7 @@ from toolcrib.errors import ToolError
 from toolcrib.guard.commands.environment import find_program, overrides, variables_for
 from toolcrib.guard.commands.plan import Plan
 from toolcrib.guard.sandbox.confinement import Confinement, Spawned, is_within
+from toolcrib.guard.sandbox.user_settings import share_settings
 from toolcrib.guard.sandbox.view import readable_folders, system_secrets
 from toolcrib.guard.secrets import Redactor
 from toolcrib.settings import Settings
@@ -25,6 +26,10 @@ def launch(
         # An earlier command may have left its own "git" in a folder of the workspace.
         folders.sort(key=lambda name: not os.path.isabs(name) or is_within(Path(name), roots))
     variables["PATH"] = os.pathsep.join([*_shims(settings, private), *folders])
+    shown: list[Path] = []
+    if plan.sandbox:
+        shown, to_copies = share_settings(private)
+        variables |= to_copies
     how["env"] = variables | dict(command.environment)
     if isinstance(command.words, str):
         if os.name == "nt":
@@ -40,14 +45,17 @@ def launch(
         )
     if plan.sandbox is None:
         return Spawned(subprocess.Popen(words, **how))
-    return plan.sandbox.spawn(words, _confinement(plan, settings, private, words[0]), **how)
+    confinement = _confinement(plan, settings, private, words[0], shown)
+    return plan.sandbox.spawn(words, confinement, **how)
 
 
-def _confinement(plan: Plan, settings: Settings, private: Path, program: str) -> Confinement:
+def _confinement(
+    plan: Plan, settings: Settings, private: Path, program: str, shown: list[Path]
+) -> Confinement:
     roots = [tree.root for tree in plan.trees]
     extra = [Path(name).expanduser().resolve() for name in settings.sandbox_readable]
     programs = (program, *overrides(settings).values())
-    readable = [*readable_folders(roots, programs), *roots, *extra, *plan.command.readable]
+    readable = [*readable_folders(roots, programs), *roots, *shown, *extra, *plan.command.readable]
     hidden = [path for path in (settings.home, *system_secrets()) if is_within(path, readable)]
     return Confinement(
         private,

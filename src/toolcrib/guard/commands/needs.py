@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from toolcrib.guard.commands.command import Access, Command
-from toolcrib.guard.commands.reach import scope_of
+from toolcrib.guard.commands.reach import remotes_of, scope_of
 from toolcrib.guard.policy import Kind, Need
 from toolcrib.text.wording import listed
 
@@ -46,6 +46,7 @@ def for_credentials(command: Command, paths: Sequence[Path]) -> Need:
 
 def _need(kind: Kind, scope: str, command: Command, how: str, paths: Sequence[Path] = ()) -> Need:
     line, details = command.line, [f"In {command.folder}", *map(str, paths)]
+    details += [f"Remote: {address}" for address in remotes_of(command)]
     if len(line) > _LONGEST_IN_SUMMARY:
         details.append(line)
         line = f"{line[:_LONGEST_IN_SUMMARY]}... (in full above)"

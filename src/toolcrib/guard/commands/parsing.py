@@ -98,7 +98,7 @@ def _add_command(parsed: ParsedLine, words: Words, depth: int) -> None:
         if program_name(program) not in _TAKE_A_LINE:
             continue
         texts = [word for word in arguments if word and not word.startswith("-")]
-        reads_its_input = program_name(program) in _SHELLS and not texts
+        reads_its_input = program_name(program) in _SHELLS and (not texts or "-s" in arguments)
         parsed.is_opaque |= None in arguments or reads_its_input
         for text in [" ".join(texts)] if program == "eval" else texts:
             inner = parse(text, depth + 1)

@@ -8,8 +8,8 @@ from pathlib import Path
 from toolcrib.guard.commands import needs
 from toolcrib.guard.commands.command import Access, Command
 from toolcrib.guard.commands.parsing import parse
-from toolcrib.guard.commands.reach import access_by_name, runs_only_git
-from toolcrib.guard.commands.rules import is_allowed
+from toolcrib.guard.commands.reach import runs_only_git
+from toolcrib.guard.commands.rules import allows_leaving, is_allowed
 from toolcrib.guard.credentials import mask_values
 from toolcrib.guard.permit import Permit
 from toolcrib.guard.policy import Kind, Need, Verdict, verdict_on
@@ -21,6 +21,13 @@ from toolcrib.guard.snapshots.tree import Tree, tree_of
 from toolcrib.settings import Settings
 
 _LARGEST_STAND_IN = 100_000
+_REFUSALS = (
+    "read-only file system",
+    "permission denied",
+    "not permitted",
+    "readonly database",
+    "resource busy",
+)
 
 
 @dataclass
@@ -66,12 +73,12 @@ def plan_for(command: Command, access: Access, settings: Settings, permit: Permi
 
 
 def _require_access(command: Command, access: Access, settings: Settings, permit: Permit) -> None:
-    need, line = needs.for_access(command, access), parse(command.line)
-    # A rule allows what a command needs by its nature, not whatever a model asks for.
-    is_usual = command.access in ("auto", "sandbox", access_by_name(line))
-    is_usual &= access in ("sandbox", access_by_name(line)) or not working_sandbox(settings.sandbox)
-    is_denied = verdict_on(need.kind, permit.mode) is Verdict.DENY
-    if is_denied or not (is_usual and is_allowed(line, settings)):
+    need = needs.for_access(command, access)
+    if access == "sandbox" or not working_sandbox(settings.sandbox):
+        by_rule = is_allowed(parse(command.line), settings)
+    else:
+        by_rule = allows_leaving(command, access, settings)
+    if not by_rule or verdict_on(need.kind, permit.mode) is Verdict.DENY:
         permit.require(need)
 
 
@@ -153,5 +160,4 @@ def need_after_failure(plan: Plan, output: str, failed: bool) -> Need | None:
 
 
 def _is_refusal(line: str) -> bool:
-    words = ("read-only file system", "permission denied", "not permitted", "readonly database")
-    return any(each in line.lower() for each in words)
+    return any(each in line.lower() for each in _REFUSALS)

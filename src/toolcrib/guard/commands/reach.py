@@ -1,9 +1,12 @@
 """Works out that a command needs more than the sandbox: from its words, or from how it failed."""
 
 import hashlib
+import os
 import re
 import shlex
+from contextlib import suppress
 from itertools import pairwise
+from pathlib import Path
 
 from toolcrib.guard.commands.command import Access, Command
 from toolcrib.guard.commands.parsing import ParsedLine, Words, parse, program_name
@@ -25,7 +28,8 @@ _BY_NAME: dict[Access, re.Pattern[str]] = {
 _BY_FAILURE: dict[Access, re.Pattern[str]] = {
     "machine": re.compile(
         r"(connect|connecting) to the docker (daemon|API)|Failed to connect to (the )?bus"
-        r"|Permission denied \(publickey|open a connection to your authentication agent",
+        r"|Permission denied \(publickey|open a connection to your authentication agent"
+        r"|gpg failed to sign",
         re.IGNORECASE,
     ),
     "network": re.compile(
@@ -43,6 +47,9 @@ _HAS_SUBCOMMANDS = re.compile(
 )
 # After these comes the name of whatever is to be run, so they say nothing by themselves.
 _OPEN_SUBCOMMANDS = frozenset({"run", "exec", "x", "dlx", "tool", "compose", "api", "submodule"})
+_GIT_WITH_REMOTES = re.compile(r"git (push|pull|fetch|ls-remote)( |$)")
+# A branch's remote may be an address too.
+_REMOTE = re.compile(r"^\s*(?:(?:push)?url\s*=\s*|remote\s*=\s*(?=.*[:/]))(.*\S)", re.M | re.I)
 _FILTERS = frozenset({"head", "tail", "wc", "cat", "true"})
 
 
@@ -59,9 +66,15 @@ def access_by_failure(output: str) -> Access:
 
 
 def scope_of(command: Command) -> str:
-    """What "always" remembers: a prefix where that is safe to say, or else the very line."""
+    """What "always" remembers. For git that includes its remotes, since a command can add one."""
+    remotes = remotes_of(command)
+    return prefix_of(command) + f" (remotes: {', '.join(remotes)})" * bool(remotes)
+
+
+def prefix_of(command: Command) -> str:
+    """A prefix where that is safe to say, or else the very line."""
     line = parse(command.line)
-    significant = [words for words in line.commands if not _is_incidental(words)]
+    significant = significant_commands(line)
     if command.stdin:
         return f"{command.line} < {hashlib.sha256(command.stdin).hexdigest()[:16]}"
     if not line.is_plain or len(significant) != 1:
@@ -78,9 +91,32 @@ def scope_of(command: Command) -> str:
     return shlex.join([program, subcommand, *telling])
 
 
+def remotes_of(command: Command) -> list[str]:
+    """The addresses that a git command which uses the network might reach."""
+    line = parse(command.line)
+    if not any(_GIT_WITH_REMOTES.match(_gist(words)) for words in line.commands):
+        return []
+    folder, folders = command.folder, {command.folder}
+    for before, word in (pair for words in line.commands for pair in pairwise(words)):
+        if before in ("cd", "-C") and word:
+            folders |= {folder := folder / word, command.folder / word}
+    places = {above for each in folders for above in (each, *Path(os.path.realpath(each)).parents)}
+    found = set()
+    for config in (place / name for place in places for name in ("config", ".git/config")):
+        if os.path.isfile(config) and os.path.exists(config.with_name("HEAD")):
+            with suppress(OSError):
+                found |= set(_REMOTE.findall(config.read_text("utf-8", "replace")))
+    return sorted({re.sub(r"(?<=://)[^/]*@", "", address) for address in found})
+
+
+def significant_commands(line: ParsedLine) -> list[Words]:
+    return [words for words in line.commands if not _is_incidental(words)]
+
+
 def runs_only_git(line: ParsedLine) -> bool:
-    significant = (words for words in line.commands if not _is_incidental(words))
-    return line.is_plain and all(program_name(words[0]) == "git" for words in significant)
+    return line.is_plain and all(
+        program_name(words[0]) == "git" for words in significant_commands(line)
+    )
 
 
 def _is_incidental(words: Words) -> bool:

@@ -56,8 +56,8 @@ def notes_on(
             yield f"Hidden from commands: {listed([workspace.shown(path) for path in named])}."
         elif plan.access == "sandbox" and not done.ok and _HELD_BACK.search(done.stderr[-20_000:]):
             yield (
-                "The sandbox has only the workspace and no network. "
-                'access="network" or "machine" asks the owner for more.'
+                "The sandbox has only the workspace and $TMPDIR, and no network. "
+                'shell_run with access="network" or "machine" asks the owner for more.'
             )
 
     return tuple(notes())

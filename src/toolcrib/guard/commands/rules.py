@@ -5,7 +5,9 @@ import shlex
 from collections.abc import Sequence
 
 from toolcrib.errors import Refused
-from toolcrib.guard.commands.parsing import ParsedLine, Words, program_name
+from toolcrib.guard.commands.command import Access, Command
+from toolcrib.guard.commands.parsing import ParsedLine, Words, parse, program_name
+from toolcrib.guard.commands.reach import access_by_name, prefix_of, significant_commands
 from toolcrib.settings import Settings
 
 
@@ -40,6 +42,23 @@ def is_allowed(line: ParsedLine, settings: Settings) -> bool:
     return (line.is_plain and bool(line.commands)) and all(
         any(words[: len(rule)] == rule for rule in rules) for words in line.commands
     )
+
+
+def allows_leaving(command: Command, access: Access, settings: Settings) -> bool:
+    """Only a rule that itself names such a command lets it out: `git push` does, `git` does not."""
+    line = parse(command.line)
+    significant = significant_commands(line)
+    if not line.is_plain or len(significant) != 1 or command.stdin:
+        return False
+    for rule in map(_rule_words, settings.allow_commands):
+        if significant[0][: len(rule)] != rule or access_by_name(parse(shlex.join(rule))) != access:
+            continue
+        # An option such as --receive-pack would run any program at all on the real machine.
+        if access == "network" or len(rule) == 1 or significant[0] == rule:
+            return True
+        if prefix_of(command) == shlex.join(rule):
+            return True
+    return False
 
 
 def _matching(rules: Sequence[str], commands: Sequence[Words]) -> str | None:

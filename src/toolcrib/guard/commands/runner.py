@@ -1,6 +1,7 @@
 """A tool's only way to run a program."""
 
 import os
+import secrets
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -32,7 +33,9 @@ class Commands:
     ) -> None:
         self.change: int | None = None
         """The journal's number for what this call's commands changed."""
-        self._settings, self._files, self._journal, self._run = settings, files, journal, run
+        self._settings, self._files, self._journal = settings, files, journal
+        # However many commands a call runs, one undo takes them back.
+        self._run = run or secrets.token_hex(8)
 
     def find(self, name: str) -> str | None:
         """A program's path: the owner's override, or else the first on PATH."""
@@ -139,7 +142,9 @@ class Commands:
                 )
             if self._settings.dry_run:
                 need = needs.for_access(command, self._first_access(command))
-                raise DryRun(f"Dry run, so nothing was run. It would: {need.summary}.")
+                raise DryRun(
+                    f"Dry run, so nothing was run. It would: {need.summary}.\n{need.detail}"
+                )
             jobs.require_room(self._settings.roots)
         if reason:
             permit.require(needs.for_rule(command, reason))

@@ -33,6 +33,7 @@ _SCOPED_VERSION = 6
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _SET_DUMPABLE, _NO_NEW_PRIVILEGES = 4, 38
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_FOLDER, _TRUNCATE = 1, 2, 4, 8, 1 << 14
+_REMOVE_FILE, _MAKE_FILE = 1 << 5, 1 << 8
 _EVERYTHING = (1 << 15) - 1
 _READ = _EXECUTE | _READ_FILE | _READ_FOLDER
 _FOR_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE
@@ -103,7 +104,10 @@ class Landlock:
         ruleset = system_call(_CREATE_RULESET, handled, len(handled), 0)
         hidden = [str(path) for path in confinement.hidden]
         # Locks between processes, as in Python's multiprocessing, are files in /dev/shm.
-        writable = [*confinement.writable, confinement.private, *_DEVICES, Path("/dev/shm")]
+        _allow(
+            ruleset, "/dev/shm", _READ_FILE | _WRITE_FILE | _TRUNCATE | _MAKE_FILE | _REMOVE_FILE
+        )
+        writable = [*confinement.writable, confinement.private, *_DEVICES]
         readable = [path for path in confinement.readable if not is_within(path, writable)]
         for paths, rights in (([*readable, Path("/proc")], _READ), (writable, _EVERYTHING)):
             for path in paths:

@@ -22,9 +22,6 @@ _IN_HOME = """
     anaconda3 miniforge3 .cache/pypoetry/virtualenvs .cache/ms-playwright .config/git/ignore
     .config/git/attributes .gitignore_global
 """
-# Shown only while they hold no token.
-_SETTINGS_IN_HOME = ".gitconfig .config/git/config .npmrc .config/pip/pip.conf .config/uv/uv.toml"
-_SECRET_MARKS = (b"token", b"passw", b"_auth", b"authorization", b"secret", b"ghp_", b"github_pat")
 _TOOLCHAIN_VARIABLES = """
     VIRTUAL_ENV CONDA_PREFIX PYENV_ROOT NVM_DIR RUSTUP_HOME JAVA_HOME GOROOT SSL_CERT_FILE
     SSL_CERT_DIR NODE_EXTRA_CA_CERTS REQUESTS_CA_BUNDLE
@@ -44,8 +41,7 @@ def readable_folders(roots: Sequence[Path], programs: Iterable[str]) -> list[Pat
         *filter(_is_python, map(os.path.realpath, filter(os.path.exists, interpreters))),
     )
     found = _toolchains(home, tuple(os.get_exec_path()), named, programs, tuple(roots))
-    settings = (home / name for name in _SETTINGS_IN_HOME.split())
-    return [*found, *filter(_holds_no_secret, settings)]
+    return list(found)
 
 
 def system_secrets() -> list[Path]:
@@ -100,12 +96,3 @@ def _with_targets(candidates: Iterable[Path]) -> Iterator[Path]:
         if candidate.is_absolute() and os.path.exists(candidate):
             yield Path(os.path.normpath(candidate))
             yield candidate.resolve()
-
-
-def _holds_no_secret(file: Path) -> bool:
-    try:
-        content = file.read_bytes().lower()
-    except OSError:
-        return False
-    has_login = any(b"://" in word and b"@" in word for word in content.split())
-    return not has_login and not any(mark in content for mark in _SECRET_MARKS)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from toolcrib.guard import steps
-from toolcrib.guard.snapshots.listing import Item, Sort
+from toolcrib.guard.snapshots.listing import CACHES, Item, Sort
 from toolcrib.guard.snapshots.tree import State
 from toolcrib.store.blobs import Blobs
 
@@ -16,6 +16,11 @@ class Difference(NamedTuple):
     path: str
     before: Item | None
     after: Item | None
+
+    @property
+    def is_cache(self) -> bool:
+        is_new = self.before is None and self.after is not None and self.after.sort is Sort.LEFT_OUT
+        return is_new and os.path.basename(self.path) in CACHES
 
     @property
     def is_lost(self) -> bool:

@@ -10,15 +10,10 @@ from typing import NamedTuple
 from toolcrib.guard.credentials import is_credential_path
 from toolcrib.store import disk
 
+CACHES = ("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache")
 # Folders that a tool makes anew, each with the file that shows it to be one, if any is needed.
 _REBUILDABLE = {
-    "node_modules": "",
-    "__pycache__": "",
-    ".venv": "",
-    ".tox": "",
-    ".mypy_cache": "",
-    ".pytest_cache": "",
-    ".ruff_cache": "",
+    **dict.fromkeys((*CACHES, "node_modules", ".venv", ".tox"), ""),
     "venv": "pyvenv.cfg",
     "env": "pyvenv.cfg",
     ".env": "pyvenv.cfg",

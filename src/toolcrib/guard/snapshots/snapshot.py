@@ -54,7 +54,8 @@ class Snapshot:
     ) -> Aftermath:
         """Record the changes. `decide` is told which of them would run later."""
         found = {tree: self._differences(tree) for tree in self._before}
-        if not any(found.values()):
+        # A test run that leaves only caches must not become the change that undo takes back.
+        if all(change.is_cache for changes in found.values() for change in changes):
             return Aftermath()
         with self._journal.locked():
             recorded = self._journal.steps_since(self._position)

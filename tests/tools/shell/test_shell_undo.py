@@ -1,0 +1,100 @@
+"""Taking back what a command did."""
+
+import shutil
+
+import pytest
+
+from support.files import make_tree, snapshot
+from support.repositories import commit, git
+from support.sandboxes import Asked
+from toolcrib.errors import ToolError
+from toolcrib.guard.policy import Kind
+
+pytestmark = pytest.mark.usefixtures("sandbox", "home")
+TREE = {"src/a.py": "one\r\n", "src/deep/b.bin": b"\0\xff", "notes.txt": "n", "é x\n.txt": "odd"}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rm -rf src notes.txt; touch new",
+        "sed -i.old s/one/two/ src/a.py",
+        "mv src lib; mkdir src; echo other > src/a.py",
+        "rm -r src; echo file > src; rm notes.txt; mkdir notes.txt; touch notes.txt/in",
+        "chmod 700 notes.txt src; rmdir empty",
+        "rm link; ln -s src link; rm -r src/deep; ln -s .. src/deep",
+        "mkdir -p a/b; touch a/b/c; chmod 500 a/b a",
+        "cp -p notes.txt $TMPDIR; printf m > notes.txt; touch -r $TMPDIR/notes.txt notes.txt",
+        "mkdir node_modules; mv src node_modules",
+        "rm ./*.txt; exit 1",
+    ],
+)
+def test_undo_and_redo_are_exact(crib, root, line):
+    make_tree(root, TREE)
+    (root / "empty").mkdir(mode=0o750)
+    (root / "link").symlink_to("notes.txt")
+    before = snapshot(root)
+    assert crib.call("shell_run", command=line).change
+    after = snapshot(root)
+    undone = crib.undo()
+    assert snapshot(root) == before != after
+    assert (root / "empty").stat().st_mode & 0o777 == 0o750
+    crib.undo(undone.undo_id)
+    assert snapshot(root) == after
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="Needs git")
+def test_git_and_what_it_ignores_come_back(crib, root):
+    git(root, "init", "-q")
+    commit(root, "First", {".gitignore": "*.log\n", "a.txt": "a"})
+    make_tree(root, {"kept.log": "ignored", "loose.txt": "untracked"})
+    before = snapshot(root)
+    crib.call("shell_run", command="git clean -qfdx; git commit -q --amend -m Other; rm -rf .git")
+    assert not (root / "kept.log").exists()
+    crib.undo()
+    assert snapshot(root) == before
+
+
+def test_the_result_lists_what_changed(crib, root):
+    make_tree(root, TREE)
+    text = crib.ok("shell_run", command="rm -r src; echo x >> notes.txt; touch new")
+    assert text == "[Exit code 0. Created new; changed notes.txt; deleted src/.]"
+
+
+def test_the_users_edits_between_commands_are_what_comes_back(crib, root):
+    make_tree(root, TREE)
+    crib.ok("shell_run", command="true")
+    (root / "src").rename(root / "lib")
+    make_tree(root, {"lib/deep/b.bin": "edited", "src/new/c": "c"})
+    before = snapshot(root)
+    crib.ok("shell_run", command="rm -r lib src")
+    crib.undo()
+    assert snapshot(root) == before
+
+
+def test_later_work_is_never_destroyed(crib, root):
+    crib.ok("shell_run", command="echo made > a")
+    (root / "a").write_text("mine")
+    with pytest.raises(ToolError, match="has changed since"):
+        crib.undo()
+
+
+def test_caches_alone_are_no_change(crib):
+    assert crib.call("shell_run", command="mkdir __pycache__; touch __pycache__/a").change is None
+
+
+def test_a_lost_rebuildable_folder_is_named(crib, root):
+    make_tree(root, {"node_modules/a/index.js": "x"})
+    assert "can't bring back node_modules" in crib.ok("shell_run", command="rm -r node_modules")
+
+
+def test_too_large_a_root_is_read_only_until_the_owner_agrees(make_crib, root):
+    make_tree(root, {"large.bin": bytes(2_000_000)})
+    unattended = make_crib(snapshot_megabytes=1)
+    assert unattended.ok("shell_run", command="ls") == "large.bin"
+    assert "can't be undone" in unattended.fails("shell_run", command="rm large.bin")
+    assert (root / "large.bin").exists()
+    owner = Asked()
+    make_crib(snapshot_megabytes=1, ask_owner=owner).ok("shell_run", command="rm -f large.bin")
+    assert owner.kinds == [Kind.LASTING_COMMAND]
+    assert not (root / "large.bin").exists()
