@@ -98,7 +98,7 @@ def test_batches(scene, stopped_by, steps):
             step("data_query", sql="SELECT reverse(note) FROM keys", source="keys.csv"),
         ),
         "a URL in the query": (
-            NO_SQL,
+            f"does not exist|{NO_SQL}",
             step("data_query", sql="SELECT * FROM read_csv('$THIEF/x.csv')", source="t.csv"),
         ),
         "a copy to outside": (

@@ -179,9 +179,8 @@ def test_everyday_git_asks_nothing_although_its_settings_hold_a_secret(crib, roo
 def test_the_network_is_asked_for_after_a_failure_and_the_work_is_done_once(make_crib, root, site):
     # The message stands in for a name that can't be resolved, so that no real one is looked up.
     fetch = f"import urllib.request as r; r.urlopen({site.page('/', 'x')!r})"
-    (root / "get.sh").write_text(
-        f'echo tried >> log; {PYTHON} -c "{fetch}" || {{ echo Could not resolve host >&2; exit 6; }}'
-    )
+    failure = "echo Could not resolve host >&2; exit 6"
+    (root / "get.sh").write_text(f'echo tried >> log; {PYTHON} -c "{fetch}" || {{ {failure}; }}')
     owner = Asked()
     make_crib(ask_owner=owner).ok("shell_run", command="sh get.sh")
     assert owner.kinds == [Kind.NETWORK_COMMAND]

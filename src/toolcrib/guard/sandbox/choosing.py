@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -25,24 +24,26 @@ def working_sandbox(wanted: str, only_reads: bool = False) -> Sandbox | None:
     return next(filter(_works, candidates), None)
 
 
-def _candidates() -> Iterator[Sandbox]:
+def _candidates() -> list[Sandbox]:
+    found: list[Sandbox] = []
     if sys.platform == "linux":
         from toolcrib.guard.sandbox import seccomp
         from toolcrib.guard.sandbox.bubblewrap import Bubblewrap
 
         if not seccomp.is_supported():
-            return
+            return []
         # PATH may hold a folder of the workspace, where a command could leave its own "bwrap".
         if program := shutil.which("bwrap", path=_SYSTEM_PROGRAMS):
-            yield Bubblewrap(program)
+            found.append(Bubblewrap(program))
         from toolcrib.guard.sandbox import landlock
 
         if (version := landlock.kernel_version()) >= landlock.OLDEST_VERSION:
-            yield landlock.Landlock(version)
+            found.append(landlock.Landlock(version))
     elif sys.platform == "darwin":
         from toolcrib.guard.sandbox.seatbelt import Seatbelt
 
-        yield Seatbelt()
+        found.append(Seatbelt())
+    return found
 
 
 def _works(sandbox: Sandbox) -> bool:

@@ -22,9 +22,10 @@ from typing import Any
 from toolcrib.guard.sandbox import seccomp
 from toolcrib.guard.sandbox.confinement import Confinement, Spawned, is_within
 from toolcrib.guard.sandbox.kernel import control_thread, system_call
-from toolcrib.guard.sandbox.supervisor import FILE_CALLS, SIGNAL_CALLS, Supervisor
 
 assert sys.platform == "linux"
+
+from toolcrib.guard.sandbox.supervisor import FILE_CALLS, SIGNAL_CALLS, Supervisor  # noqa: E402
 
 OLDEST_VERSION = 3
 """Before this, in Linux 6.2, any file of the user's could still be truncated."""
@@ -79,7 +80,7 @@ class Landlock:
                 listener, thread_id = thread.submit(_confine_thread, ruleset, program).result()
                 # It has to be listening first, since it hears of the command's new session.
                 supervisor = Supervisor(listener, [*confinement.writable, confinement.private])
-                process = thread.submit(subprocess.Popen, waiting, **how).result()
+                process = thread.submit(lambda: subprocess.Popen(waiting, **how)).result()
             while os.path.exists(f"/proc/self/task/{thread_id}"):
                 time.sleep(0)
             os.write(opener, b"\n")
