@@ -15,14 +15,21 @@ _OUR_PAGE = re.compile(r"^\W*(\d+\W+)?(sign in to )?toolcrib\b|toolcrib console"
 _MULTIPLEXERS = ("tmux", "screen", "zellij")
 _WINDOWS_TERMINALS = {"cmd", "powershell", "pwsh", "conhost", "openconsole", "windowsterminal"}
 _STARTS_EVERYTHING = "explorer.exe"
+_REFUSAL = (
+    "Refused: that window runs or shows toolcrib, whose approvals only the owner may answer. "
+    "Name another window."
+)
 
 
 def refuse_our_own(window: Window) -> None:
-    if _OUR_PAGE.search(window.title) or any(map(_is_toolcrib, _processes_behind(window))):
-        raise Refused(
-            "Refused: that window runs or shows toolcrib, whose approvals only the owner may "
-            "answer. Name another window."
-        )
+    refuse_our_page(window)
+    if any(map(_is_toolcrib, _processes_behind(window))):
+        raise Refused(_REFUSAL)
+
+
+def refuse_our_page(window: Window) -> None:
+    if _OUR_PAGE.search(window.title):
+        raise Refused(_REFUSAL)
 
 
 def may_be_terminal(window: Window) -> bool:

@@ -80,6 +80,14 @@ def send(handle: int, message: int, wparam: int, lparam: int, text: str) -> tupl
     return answer.value, buffer.value if message == MESSAGES["WM_GETTEXT"] else ""
 
 
+def announce_variables() -> None:
+    """Tell Explorer, so that the programs it starts get the saved environment variables."""
+    everyone, setting_change = 0xFFFF, 0x001A
+    user32().SendMessageTimeoutW(
+        everyone, setting_change, None, "Environment", _ABORT_IF_HUNG, _WAIT_MILLISECONDS, None
+    )
+
+
 def _children(parent: int) -> list[int]:
     """Those of 0 are the top-level windows."""
     found: list[int] = []
