@@ -1,47 +1,49 @@
-"""A web page as Markdown."""
+"""HTML as Markdown."""
 
 import re
-from contextlib import suppress
-from urllib.parse import urljoin
 
-from bs4 import BeautifulSoup, UnicodeDammit
+from bs4 import BeautifulSoup, Tag, UnicodeDammit
 from markdownify import MarkdownConverter
 
-# Below this, picking out the article saves little and often drops the very fact that was wanted.
-_SHORT_PAGE_BYTES = 8000
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 _NOT_CONTENT = ["script", "style", "noscript", "template", "svg", "iframe", "img"]
-
-
-def html_markdown(body: bytes, charset: str | None, url: str) -> str:
-    html = _decoded(body, charset)
-    article = _article(html, url) if len(body) > _SHORT_PAGE_BYTES else None
-    return article or _whole_page(html, url)
+_LANGUAGE = re.compile(r"\b(?:language|lang|highlight(?:-source)?)-([\w+#]+)")
 
 
 def whole_markdown(body: bytes, charset: str | None = None) -> str:
     """All of a page's text, for a document in which nothing is mere navigation."""
-    return _whole_page(_decoded(body, charset), "")
+    return as_markdown(decoded_html(body, charset))
 
 
-def _decoded(body: bytes, charset: str | None) -> str:
-    return UnicodeDammit(body, [charset] if charset else [], is_html=True).unicode_markup or ""
+def decoded_html(body: bytes, charset: str | None) -> str:
+    html = UnicodeDammit(body, [charset] if charset else [], is_html=True).unicode_markup or ""
+    return _XML_DECLARATION.sub("", html)
 
 
-def _article(html: str, url: str) -> str | None:
-    import trafilatura
-
-    return trafilatura.extract(
-        html, url=url, output_format="markdown", include_links=True, favor_recall=True
-    )
-
-
-def _whole_page(html: str, url: str) -> str:
-    page = BeautifulSoup(_XML_DECLARATION.sub("", html), "html.parser")
+def as_markdown(html: str) -> str:
+    page = BeautifulSoup(html, "html.parser")
     for element in page(_NOT_CONTENT):
         element.decompose()
-    for link in page("a", href=True):
-        with suppress(ValueError):
-            link["href"] = urljoin(url, str(link["href"]))
-    converter = MarkdownConverter(heading_style="ATX", escape_underscores=False)
-    return str(converter.convert_soup(page)).strip()
+    for block in page("pre"):
+        # Tabs that show one sample in several dialects.
+        for sample in block("code", recursive=False)[1:]:
+            if getattr(sample.previous_sibling, "name", "") == "code":
+                sample.insert_before("\n")
+    for cell in page(["td", "th"]):
+        if not cell.find("table"):
+            for text in cell.find_all(string=re.compile(r"(?<!\\)\|")):
+                text.replace_with(text.replace("|", r"\|"))
+    converter = MarkdownConverter(
+        heading_style="ATX", escape_underscores=False, code_language_callback=_language_of
+    )
+    try:
+        return str(converter.convert_soup(page)).strip()
+    except RecursionError:
+        return page.get_text("\n", strip=True)
+
+
+def _language_of(block: Tag) -> str:
+    holders = (block, block.find("code"), block.parent, block.parent and block.parent.parent)
+    names = " ".join(" ".join(each.get_attribute_list("class")) for each in holders if each)
+    found = _LANGUAGE.search(names)
+    return found[1] if found and found[1] not in ("default", "none") else ""

@@ -1,6 +1,9 @@
 """A tool's only way to the network."""
 
+import math
+import time
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -30,6 +33,7 @@ from toolcrib.text.urls import find_urls
 from toolcrib.text.wording import listed
 
 MAX_REDIRECTS = 10
+_REMEMBERED_CHARACTERS = 1_000_000
 
 
 class Web:
@@ -40,6 +44,8 @@ class Web:
         self._secrets = OwnerSecrets(settings, permit.grants)
         self._has_acted = False
         self._made_up = ""
+        self._private_hosts: set[str] = set()
+        """Those that the owner has approved for this call."""
 
     def get(self, address: str, headers: Mapping[str, str] | None = None) -> Page:
         return self.request("GET", address, headers)
@@ -59,7 +65,9 @@ class Web:
         request = Outgoing.checked("POST", address, headers, body)
         return self._request(replace(request, is_query=True))
 
-    def stream(self, address: str, receiver: Receiver, headers: Mapping[str, str]) -> Page:
+    def stream(
+        self, address: str, receiver: Receiver, headers: Mapping[str, str], deadline: float
+    ) -> Page:
         """A GET whose body goes to `receiver`, which bounds its size.
 
         `headers` are the tool's own, such as Range: they hold nothing of the model's.
@@ -67,13 +75,22 @@ class Web:
         request = self._admitted(address)
         found = self._checked_addresses(request.url, str(request.url))
         request = replace(request, headers=headers).filled({})
-        return self._send(request, found, [], receiver)
+        return self._send(request, found, [], Transport(self.settings, receiver, deadline))
 
     def admit(self, address: str) -> str:
         """Check `address` as a fetch would, for another client to fetch. Returns it in full."""
         url = self._admitted(address).url
         self._checked_addresses(url, str(url))
         return str(url)
+
+    def admit_with_fragment(self, address: str) -> str:
+        """Like `admit`, for a browser, in which a page's scripts can read what follows the #."""
+        address, conversation = address.strip(), self.conversation
+        fragment = address.partition("#")[2]
+        is_supplied = address in conversation.typed_urls or address in conversation.seen_urls.copy()
+        if fragment and not is_supplied:
+            self.admit_text(address, fragment)
+        return self.admit(address) + (f"#{fragment}" if fragment else "")
 
     def admit_for_service(self, address: str) -> str:
         """Like `admit`, where a remote service will look the host up and fetch from it."""
@@ -116,6 +133,28 @@ class Web:
         settings = replace(self.settings, allow_hosts=(*self.settings.allow_hosts, *hosts))
         return Web(settings, self.permit, self.conversation)
 
+    def until(self, deadline: float) -> "Web":
+        """A way out whose next fetch ends by `deadline`, a time on the monotonic clock."""
+        seconds = min(max(math.ceil(deadline - time.monotonic()), 1), self.settings.web_timeout)
+        hurried = copy(self)
+        hurried.settings = replace(self.settings, web_timeout=seconds)
+        return hurried
+
+    def get_linked(self, address: str, deadline: float) -> Page | None:
+        """Fetch what a page refers to. None if that fails or would need the owner's leave."""
+        if time.monotonic() >= deadline:
+            return None
+        self.note_links(address)
+        try:
+            return self.until(deadline).get(address)
+        except (ApprovalNeeded, ToolError):
+            return None
+
+    def continue_from(self, earlier: "Web") -> None:
+        """For a page that stays open: it keeps its leave, and can echo what it was given."""
+        self._private_hosts |= earlier._private_hosts
+        self._made_up = (earlier._made_up + self._made_up)[-_REMEMBERED_CHARACTERS:]
+
     def has_secret(self, name: str) -> bool:
         return name in self._secrets.all()
 
@@ -146,7 +185,8 @@ class Web:
         values = {name: _value_of(secret) for name, secret in secrets.items()}
         self.conversation.read_private_data |= bool(secrets)
         self._has_acted |= not request.only_reads
-        return self._send(request.filled(values), found, list(values.values()))
+        transport = Transport(self.settings)
+        return self._send(request.filled(values), found, list(values.values()), transport)
 
     def secrets_for(self, address: str) -> list[str]:
         """Names of the secrets bound to this host, else of unbound ones named after it."""
@@ -163,20 +203,12 @@ class Web:
         seen.extend(link for link in find_urls(text)[: seen.maxlen] if not self._is_echo(link))
 
     def _send(
-        self,
-        request: Outgoing,
-        found: list[str],
-        values: list[str],
-        receiver: Receiver | None = None,
+        self, request: Outgoing, found: list[str], values: list[str], transport: Transport
     ) -> Page:
-        transport = Transport(self.settings, receiver)
         redactor, first = Redactor(values), request.url
         # A download's range must reach the mirror that it is sent on to.
-        own_headers = {
-            name: value
-            for name, value in request.headers.items()
-            if receiver and name != "Authorization"
-        }
+        own_headers = dict(request.headers) if transport.receiver else {}
+        own_headers.pop("Authorization", None)
         try:
             for _ in range(MAX_REDIRECTS + 1):
                 page = transport.exchange(request, found)
@@ -247,11 +279,12 @@ class Web:
         if all(map(addresses.is_public, found)) or is_among(url, self.settings.allow_hosts):
             return found
         typed = filter(None, map(parse_or_none, self.conversation.typed_urls))
-        if (scope := host_and_port(url)) not in map(host_and_port, typed):
+        if (scope := host_and_port(url)) not in {*map(host_and_port, typed), *self._private_hosts}:
             summary = (
                 f"Fetch {shown} from this machine or its network (or use --allow-host {scope})"
             )
             self._require(Need(Kind.PRIVATE_ADDRESS, scope, summary))
+            self._private_hosts.add(scope)
         return found
 
 

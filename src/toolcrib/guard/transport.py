@@ -43,10 +43,14 @@ Receiver = Callable[[Page, Iterator[bytes]], None]
 class Transport:
     """Carries one request and its redirects, which share a deadline."""
 
-    def __init__(self, settings: Settings, receiver: Receiver | None = None) -> None:
+    def __init__(
+        self, settings: Settings, receiver: Receiver | None = None, deadline: float | None = None
+    ) -> None:
         self._settings = settings
-        self._receiver = receiver
-        self._deadline = time.monotonic() + settings.web_timeout
+        self.receiver = receiver
+        now = time.monotonic()
+        self._deadline = deadline or now + settings.web_timeout
+        self._seconds = max(round(self._deadline - now), 1)
 
     def exchange(self, request: Outgoing, addresses: list[str]) -> Page:
         failure: Exception | None = None
@@ -66,7 +70,7 @@ class Transport:
                 warning = " The request may have been carried out; check before you repeat it."
             break
         if time.monotonic() >= self._deadline:
-            seconds = self._settings.web_timeout
+            seconds = self._seconds
             raise ToolError(f"{request.url.host} took more than {seconds} s to answer.{warning}")
         raise ToolError(f"Can't fetch from {request.url.netloc.decode()}: {failure}{warning}")
 
@@ -75,7 +79,8 @@ class Transport:
         # It also rules out proxies, which would look the name up again.
         url = request.url
         seconds = max(self._deadline - time.monotonic(), 0.001)
-        timeout = httpx2.Timeout(seconds, connect=min(seconds, _CONNECT_SECONDS))
+        silence = min(seconds, self._settings.web_timeout + 1)
+        timeout = httpx2.Timeout(silence, connect=min(seconds, _CONNECT_SECONDS))
         headers = httpx2.Headers({"Host": url.netloc.decode(), **_USUAL_HEADERS}, encoding="utf-8")
         for name, value in request.headers.items():
             headers[name] = value
@@ -108,8 +113,8 @@ class Transport:
         )
         if redirect:
             return page
-        if self._receiver:
-            self._receiver(page, self._blocks_in_time(response))
+        if self.receiver:
+            self.receiver(page, self._blocks_in_time(response))
             return page
         return replace(page, body=self._capped_body(response))
 
@@ -124,7 +129,10 @@ class Transport:
         for chunk in response.iter_bytes():
             body += chunk
             if len(body) > self._settings.web_megabytes * 1_000_000:
-                raise ToolError(f"The page is larger than {self._settings.web_megabytes} MB.")
+                limit = self._settings.web_megabytes
+                raise ToolError(
+                    f"The page is larger than {limit} MB. web_download saves larger files."
+                )
         return bytes(body)
 
 

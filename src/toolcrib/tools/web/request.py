@@ -1,4 +1,4 @@
-"""Reading the web, and sending requests to it."""
+"""Sending any HTTP request."""
 
 import re
 from contextlib import suppress
@@ -8,42 +8,15 @@ from toolcrib.core.context import Context
 from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
-from toolcrib.formats.pages import body_kind, body_text, page_text
+from toolcrib.formats.pages import body_kind, body_text
 from toolcrib.guard.secrets import MASK, reference_to
 from toolcrib.text.decoding import NotText
-from toolcrib.text.passages import NOTHING_FOUND, best_passages
-from toolcrib.text.tokens import fits
 from toolcrib.text.wording import listed
 from toolcrib.values import parse_json
 
 # What a caller acts on. The rest would crowd a small context.
 _USEFUL_HEADERS = ("location", "link", "retry-after", "www-authenticate", "allow")
 _FORM = re.compile(r"[\w.%\[\]-]+=[^\s&]*(&[\w.%\[\]-]+=[^\s&]*)*")
-
-
-@tool(
-    Effect.FETCHES,
-    keywords="url link website site internet online http download browse open visit article",
-    examples=[
-        (
-            "What time does https://example.org/pool open?",
-            {"url": "https://example.org/pool", "about": "opening time"},
-        )
-    ],
-)
-def web_fetch(context: Context, url: str, about: str = "") -> Result:
-    """Read a web page. about: a question, for long pages.
-
-    Gives a page's main content as Markdown. Also reads PDFs, JSON and plain text.
-
-    Args:
-        url: An http or https address.
-        about: A question. A page too long to show gives the passages that answer it.
-    """
-    text, final_url = page_text(context, url)
-    if about and not fits(text, context.budget):
-        text = best_passages([text], about, context.budget) or f"{NOTHING_FOUND}\n{text}"
-    return Result(text or "The page has no text. It may need JavaScript.", {"url": final_url})
 
 
 @tool(
@@ -113,6 +86,3 @@ def _content_type(body: str) -> str:
         return "application/json"
     is_form = _FORM.fullmatch(body)
     return "application/x-www-form-urlencoded" if is_form else "text/plain; charset=utf-8"
-
-
-TOOLS = (web_fetch, http_request)
