@@ -63,8 +63,9 @@ def test_a_sheet_with_a_margin_and_a_footer(crib, root):
 
 
 @pytest.mark.parametrize("ending", ["Total,40000\n", "All items total,40000\n\nSource: a survey\n"])
-def test_the_footer_of_a_large_file(crib, root, ending):
-    text = "item,n\n" + f"{'a' * 50},1\n" * 40_000 + ending
+@pytest.mark.parametrize("title", ["", "\ufeffStock\n\n", '"Two\nlines"\n'])
+def test_the_title_and_footer_of_a_large_file(crib, root, title, ending):
+    text = f"{title}item,n\n" + f"{'a' * 50},1\n" * 40_000 + ending
     assert answer(crib, root, text, "SELECT count(*), sum(n) FROM t")["rows"] == [[40_000, 40_000]]
 
 
@@ -148,3 +149,8 @@ def test_slips_that_run_get_a_note(crib, root):
     assert "has 'North'" in answer(crib, root, SALES, sql)["notes"][0]
     assert '"Order ID"' in answer(crib, root, SALES, "SELECT 'Order ID' FROM t")["notes"][0]
     assert crib.ok("data_query", sql="SELECT count(*) FROM t", source="t") == "count(*)\n2"
+
+
+def test_a_large_file_with_old_mac_line_ends(crib, root):
+    (root / "t.csv").write_bytes(b"item,n\r" + (b"a" * 100 + b",1\r") * 21_000)
+    assert crib.call("data_query", sql="SELECT sum(n) FROM t").data["rows"] == [[21_000]]

@@ -4,6 +4,7 @@ import csv
 import glob
 import io
 import re
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -26,6 +27,7 @@ from toolcrib.formats.tables.table import (
     copied_table,
     csv_scan,
     layout_notes,
+    left_out_notes,
     sampled_columns,
     tidy,
 )
@@ -33,6 +35,7 @@ from toolcrib.guard.reading import Entry, Reader
 from toolcrib.text.decoding import decode_blocks
 
 BLOCK_BYTES = 1 << 20
+_TAIL_BYTES = 8192
 _NEEDS_TIDYING = re.compile(r'[\uff10-\uff19]|="')
 csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
 
@@ -62,52 +65,77 @@ def copied_csv(blocks: Iterator[str], copy: Path, hints: Hints) -> Table:
     return table
 
 
-def csv_in_place(files: Reader, file: Entry, hints: Hints) -> Table | None:
-    """None where the file needs tidying or masking, which takes a copy."""
-    if hints.encoding or glob.has_magic(str(file.path)):
+def csv_in_place(files: Reader, file: Entry, hints: Hints, spare: Path) -> Table | None:
+    """None where the rows need tidying or masking. Titles and footers are cut off into `spare`."""
+    if hints.encoding:
         return None
     with files.open(file) as stream:
         head = stream.read(BLOCK_BYTES).rpartition(b"\n")[0]
-        stream.seek(-4096, io.SEEK_END)
-        last_lines = stream.read().decode(errors="replace").strip().splitlines()[1:]
-        stream.seek(0)
-        for block in iter(partial(stream.read, BLOCK_BYTES), b""):
-            text = block.decode("latin-1")
-            if "\0" in text or files.masked(file, text) != text:
-                return None
+        size = stream.seek(-_TAIL_BYTES, io.SEEK_END) + _TAIL_BYTES
+        last_lines = stream.read().splitlines(keepends=True)[1:][-LONGEST_FOOTER:]
     start = head.decode("utf-8-sig", "replace").replace("\r\n", "\n")
     separator, rows = separator_of(start[:100_000]), []
     with suppress(ToolError):  # The sample may end inside a quoted cell.
         for row in _rows([start], separator):
             rows.append(tidy(row))
-    if not rows or _NEEDS_TIDYING.search(start):
+    if not head or not rows or _NEEDS_TIDYING.search(start) or f'{separator} "' in start:
         return None
     layout = layout_of(rows[:LEADING_ROWS], hints.header_row)
-    if layout.skipped > 1 or f'{separator} "' in start:
+    width, body, notes = len(layout.names), rows[layout.skipped :], layout_notes(layout, rows)
+    first_lines = head.splitlines(keepends=True)[: layout.skipped]
+    ending = _line_by_line(last_lines, separator)
+    kept = len(ending)
+    if width > 1 and not hints.every_row:
+        kept -= footer_length(ending)
+        if _has_totals(body, [row for row in ending[:kept] if any(row)]):
+            return None
+    has_line_breaks = any(line.count(b'"') % 2 for line in first_lines + last_lines[kept:])
+    if has_line_breaks or layout.header in body or _needs_masking(files, file):
         return None
-    ending = [tidy(row) for row in csv.reader(last_lines[-LONGEST_FOOTER:], delimiter=separator)]
-    if not hints.every_row and _has_summaries(rows[layout.skipped :], ending, len(layout.names)):
-        return None
-    width = len(layout.names)
+    path, skipped = file.path, layout.skipped
+    # DuckDB would take some names for patterns.
+    if skipped > 1 or kept < len(ending) or glob.has_magic(str(path)):
+        end = size - sum(map(len, last_lines[kept:]))
+        _copy_range(files, file, sum(map(len, first_lines)), end, spare)
+        path, skipped = spare, 0
+        notes += left_out_notes([row for row in ending[kept:] if any(row)])
     cells = [f"c{index}" for index in range(width)]
     # Text that needs trimming is rare, and trimming every cell would double a query's time.
     cell = "CASE WHEN c{0} LIKE ' %' OR c{0} LIKE '% ' THEN trim(c{0}) ELSE c{0} END"
-    scan = csv_scan(file.path, width, separator, layout.skipped)
+    scan = csv_scan(path, width, separator, skipped)
     scan += f" WHERE coalesce({', '.join(cells)}) IS NOT NULL"
     return Table(
         scan,
-        sampled_columns(layout.names, rows[layout.skipped :], cell),
+        sampled_columns(layout.names, body, cell),
         usual_decimal=_usual_decimal(separator, start),
-        notes=layout_notes(layout, rows),
+        notes=notes,
         in_place=True,
     )
 
 
-def _has_summaries(first_rows: list[list[str]], last_rows: list[list[str]], width: int) -> bool:
-    if width == 1 or not first_rows or not last_rows:
+def _line_by_line(lines: list[bytes], separator: str) -> list[list[str]]:
+    texts = (line.decode(errors="replace").replace("\0", "") for line in lines)
+    return [tidy(next(csv.reader([text], delimiter=separator), [])) for text in texts]
+
+
+def _needs_masking(files: Reader, file: Entry) -> bool:
+    with files.open(file) as stream:
+        texts = (block.decode("latin-1") for block in iter(partial(stream.read, BLOCK_BYTES), b""))
+        return any("\0" in text or files.masked(file, text) != text for text in texts)
+
+
+def _copy_range(files: Reader, file: Entry, start: int, end: int, copy: Path) -> None:
+    with files.open(file) as source, copy.open("wb") as target:
+        source.seek(start)
+        shutil.copyfileobj(source, target, BLOCK_BYTES)
+        target.truncate(end - start)
+
+
+def _has_totals(first_rows: list[list[str]], last_rows: list[list[str]]) -> bool:
+    if not first_rows or not last_rows:
         return False
     edges = (first_rows[0], last_rows[-1])
-    if footer_length(last_rows) or any(map(may_be_total, edges)) or is_unlabelled(last_rows[-1]):
+    if any(map(may_be_total, edges)) or is_unlabelled(last_rows[-1]):
         return True
     return any(map(may_be_total, first_rows)) and bool(totals_among(filter(any, first_rows)))
 

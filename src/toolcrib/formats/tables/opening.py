@@ -3,6 +3,7 @@
 import glob
 import io
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -72,7 +73,8 @@ class TableFile:
             if self.kind == "document":
                 return self._records(sheet)
             if in_place and self.size > LARGEST_COPIED_BYTES:
-                return csv_in_place(files, self.file, self._hints) or self.table(in_place=False)
+                quick = csv_in_place(files, self.file, self._hints, self._new_path())
+                return quick or self.table(in_place=False)
             return copied_csv(self._blocks(), self._new_path(), self._hints)
 
     def start_of_csv(self) -> tuple[Table, int]:
@@ -143,7 +145,15 @@ class TableFile:
         return Table(f"read_parquet({literal(path)}, hive_partitioning=false)")
 
     def _blocks(self) -> Iterator[str]:
-        return masked_blocks(self._context.files, self.file, self._hints.encoding)
+        seconds = self._context.settings.query_timeout
+        deadline = time.monotonic() + seconds
+        for block in masked_blocks(self._context.files, self.file, self._hints.encoding):
+            if time.monotonic() > deadline:
+                raise ToolError(
+                    f"tidying it takes over {seconds} s. Save it as regular UTF-8 CSV or Parquet, "
+                    "or have the owner raise the setting query_timeout"
+                )
+            yield block
 
     def _new_path(self) -> Path:
         return self._context.scratch / uuid4().hex

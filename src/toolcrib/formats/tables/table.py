@@ -180,9 +180,11 @@ def _write_without_summaries(rows: Iterable[Row], copy: Path, notes: list[str]) 
 
     def body() -> Iterator[Row]:
         nonlocal suspect
+        row: Row = ()
         for row in filter(any, _before_footer(rows, left_out)):
-            suspect = suspect or may_be_total(row) or is_unlabelled(row)
+            suspect = suspect or may_be_total(row)
             yield row
+        suspect = suspect or (bool(row) and is_unlabelled(row))
 
     count = _write(body(), copy)
     # Adding up every column is slow, so it waits until a row gives cause.
@@ -190,10 +192,13 @@ def _write_without_summaries(rows: Iterable[Row], copy: Path, notes: list[str]) 
         everything = _read(copy.rename(copy.with_suffix(".all")))
         count = _write((row for at, row in enumerate(everything) if at not in totals), copy)
         left_out[:0] = totals.values()
-    if left_out:
-        shown = [repr(one_line(" ".join(filter(None, row)), 30)) for row in left_out]
-        notes.append(f"Left out as totals or notes: {listed(shown, 3)}. every_row keeps them.")
+    notes += left_out_notes(left_out)
     return count
+
+
+def left_out_notes(rows: Iterable[Row]) -> list[str]:
+    shown = [repr(one_line(" ".join(filter(None, row)), 30)) for row in rows]
+    return shown and [f"Left out as totals or notes: {listed(shown, 3)}. every_row keeps them."]
 
 
 def _before_footer(rows: Iterable[Row], footer: list[Row]) -> Iterator[Row]:
