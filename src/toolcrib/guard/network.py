@@ -65,6 +65,12 @@ class Web:
         request = Outgoing.checked("POST", address, headers, body)
         return self._request(replace(request, is_query=True))
 
+    def sign_in(self, address: str, form: Mapping[str, str]) -> Page:
+        """POST a login form whose values may name secrets. Never for an address of the model's."""
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        request = Outgoing.checked("POST", address, headers, b"")
+        return self._request(replace(request, form=tuple(form.items()), is_query=True))
+
     def stream(
         self, address: str, receiver: Receiver, headers: Mapping[str, str], deadline: float
     ) -> Page:

@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from urllib.parse import quote, unquote, unquote_plus
+from urllib.parse import quote, unquote, unquote_plus, urlencode
 
 import httpx2
 
@@ -28,6 +28,8 @@ class Outgoing:
     url: httpx2.URL
     headers: Mapping[str, str]
     body: bytes = b""
+    form: tuple[tuple[str, str], ...] = ()
+    """A login form, which becomes the body. Unlike a body, its values may name secrets."""
     is_query: bool = False
     """The tool vouches that it changes nothing, whatever its method."""
 
@@ -57,6 +59,7 @@ class Outgoing:
     def secret_names(self) -> list[str]:
         parameters = (value for _, value in self.url.params.multi_items())
         places = [*self.headers.values(), unquote(self.url.userinfo), *parameters]
+        places += [value for _, value in self.form]
         names = (name for place in places for name in SECRET_REFERENCE.findall(place))
         return list(dict.fromkeys(names))
 
@@ -95,7 +98,8 @@ class Outgoing:
         if values and url.query:
             pairs = (_filled_pair(pair, values) for pair in url.query.decode().split("&"))
             url = url.copy_with(query="&".join(pairs).encode())
-        return replace(self, url=url, headers=headers)
+        body = urlencode([(name, fill(value)) for name, value in self.form]).encode() or self.body
+        return replace(self, url=url, headers=headers, body=body)
 
     def _check_placement(self) -> None:
         """Inside a body, a path or a longer value, a host might publish a secret or pass it on."""
