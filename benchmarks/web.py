@@ -56,7 +56,8 @@ def time_pages(root: Path, host: str) -> None:
     print_row("Page, ms", "toolcrib", "mcp-server-fetch", "The same, without Node")
     with (
         toolcrib_mcp(root, "--allow-host", host) as ours,
-        McpProcess(peer) as with_node,
+        # On first use it runs npm, whose output would land among the replies.
+        McpProcess(peer, env={**os.environ, "npm_config_loglevel": "silent"}) as with_node,
         McpProcess(peer, env={**os.environ, "PATH": ""}) as without_node,
     ):
         for number, (name, html) in enumerate(pages.items()):

@@ -1,6 +1,7 @@
 """A web page, parsed: its main content, links and pictures."""
 
 import re
+import warnings
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
@@ -103,7 +104,9 @@ class WebPage:
         return address if address.startswith("#") else self.absolute(address)
 
     def _article(self) -> str | None:
-        import trafilatura
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "SOCKS support")  # For fetching, which it never does.
+            import trafilatura
 
         return trafilatura.extract(
             self.tree,

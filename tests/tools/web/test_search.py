@@ -47,8 +47,9 @@ def test_search_needs_no_key(using, site):
 
 def test_further_pages_skip_nothing(using, site):
     def respond(handler):
-        start = int(asked(handler.visit).get("s", 0))
-        handler.reply("".join(duck_result(f"{FOUND}{n}") for n in range(start, start + 10)))
+        start = 10 if handler.visit.body == b"s=10&vqd=4-1" else 0
+        form = "<form><input value=Next><input name=s value=10><input name=vqd value=4-1>"
+        handler.reply("".join(duck_result(f"{FOUND}{start + n}") for n in range(10)) + form)
 
     site.routes["/html/"] = respond
     results = using("duckduckgo").call("web_search", query="otters", page=2).data["results"]

@@ -58,6 +58,13 @@ class Service:
     def get_json(self, path: str, /, **parameters: object) -> Any:
         return json.loads(self.get(path, **parameters).body)
 
+    def post_form(self, path: str, fields: Mapping[str, str]) -> Page:
+        """For a form that only reads."""
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        return self._checked(
+            self.web.query(self.address + path, headers, urlencode(fields).encode())
+        )
+
     def post_json(self, path: str, body: Mapping[str, object], *, acts: bool = False) -> Any:
         """With `acts`, it is an outside effect, and the owner is shown the request."""
         headers = {**self._key_header, "Content-Type": "application/json"}

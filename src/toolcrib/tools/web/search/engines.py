@@ -16,9 +16,20 @@ _TURNED_AWAY = (
 
 
 def _duckduckgo(service: Service, query: Query) -> list[Hit]:
-    def next_page(_number: int, seen: int) -> list[Hit]:
-        reply = service.get("/html/", q=query.text, s=seen or None)
+    # Asking for a later page without the ticket in its "Next" form gets the address blocked.
+    next_form: dict[str, str] = {}
+
+    def next_page(number: int, seen: int) -> list[Hit]:
+        nonlocal next_form
+        if number == 1:
+            reply = service.get("/html/", q=query.text)
+        elif next_form:
+            reply = service.post_form("/html/", next_form)
+        else:
+            return []
         tree = WebPage(reply.body, "utf-8", reply.url).tree
+        fields = tree.xpath("//form[.//input[@value='Next']][1]//input[@name]")
+        next_form = {field.get("name"): field.get("value", "") for field in fields}
         if reply.status == 202 or tree.xpath("//*[@id='challenge-form']"):
             if seen > query.start:
                 return []
