@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from toolcrib.agent.mentions import typed_part
 from toolcrib.agent.request import Request, text_of
+from toolcrib.agent.triggers.api import API_CALLER, hide_keys
 from toolcrib.agent.triggers.base import Action
 from toolcrib.agent.triggers.files import FILE_AGENT
 from toolcrib.agent.triggers.markdown import MARKDOWN_FORMATTER
@@ -12,7 +13,7 @@ from toolcrib.agent.triggers.summaries import URL_FETCHER
 from toolcrib.agent.turn import GiveUp, Turn
 from toolcrib.errors import ToolError
 
-AGENTS = (MARKDOWN_FORMATTER, FILE_AGENT, URL_FETCHER)
+AGENTS = (API_CALLER, MARKDOWN_FORMATTER, FILE_AGENT, URL_FETCHER)
 """In the order in which they are tried."""
 
 MAX_STEPS = 10
@@ -30,6 +31,7 @@ class _Step:
 
 def run_triggers(turn: Turn, request: Request) -> bool:
     """Answer the request if it is a shortcut. Returns False, having done nothing, if it isn't."""
+    hide_keys(turn, request)
     if request.tool_choice != "auto" or request.messages[-1]["role"] != "user":
         return False
     if typed_part(request.question) != request.question:
@@ -50,6 +52,13 @@ def run_triggers(turn: Turn, request: Request) -> bool:
         if changes == len([each for each in turn.steps if each.change]):
             previous = reply
     return bool(steps)
+
+
+def run_api_trigger(turn: Turn, request: Request) -> bool:
+    """Like `run_triggers`, for a message that starts with an API call only."""
+    hide_keys(turn, request)
+    steps = _chain(turn, request)
+    return bool(steps) and steps[0].agent == API_CALLER.name and run_triggers(turn, request)
 
 
 def _chain(turn: Turn, request: Request) -> list[_Step]:

@@ -1,0 +1,89 @@
+"""Works out the request for a list's next page."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from toolcrib.errors import ToolError
+from toolcrib.guard.web_urls import is_same_origin, parse_url
+from toolcrib.tools.api.operations import Operation
+from toolcrib.tools.api.replies import Reply, records_in
+from toolcrib.tools.api.requests import Request
+from toolcrib.tools.api.schemas import as_dict
+
+_NEXT_LINK = re.compile(r"""<([^<>]*)>[^<]*?rel=["']?next\b""")
+_HOLDERS = ("links", "meta", "paging", "pagination", "pageinfo", "responsemetadata")
+_LINKS = ("next", "nexturl", "nextlink", "nextpageurl", "nextpage", "odatanextlink")
+_CURSORS = ("nextcursor", "nextpagetoken", "nexttoken", "endcursor", "next", "offset", "after")
+_CURSOR_PARAMETERS = ("cursor", "startcursor", "pagetoken", "nexttoken", "after", "next", "offset")
+_TOTALS = ("total", "totalcount", "totalresults", "count")
+
+
+def next_request(reply: Reply, operation: Operation) -> Request | None:
+    if not (records := records_in(reply.value)):
+        return None
+    facts = _facts(reply.value)
+    header = _NEXT_LINK.search(reply.headers.get("link", ""))
+    links = [header and header[1], *(facts.get(name) for name in _LINKS)]
+    for link in (as_dict(each).get("href", each) for each in links):
+        if isinstance(link, str) and link.startswith(("http://", "https://", "/", "?")):
+            return _following(reply.request, link)
+    if facts.get("hasmore") is False or facts.get("hasnextpage") is False:
+        return None
+    if total := reply.headers.get("x-total-count", "")[:18]:
+        facts.setdefault("total", int(total) if total.isdecimal() else None)
+    names = {_plain(each.name): each.name for each in operation.parameters if each.place == "query"}
+    sent = {_plain(name): value for name, value in reply.request.query}
+    if not (step := _step(facts, records, sent, set(names))):
+        return None
+    name = names[step[0]]
+    others = [pair for pair in reply.request.query if pair[0] != name]
+    return replace(reply.request, query=[*others, (name, str(step[1]))])
+
+
+def _step(
+    facts: dict[str, Any], records: list[Any], sent: dict[str, str], accepted: set[str]
+) -> tuple[str, object] | None:
+    """The parameter that turns the page, and its next value."""
+    cursors = [facts[name] for name in _CURSORS if facts.get(name) and isinstance(facts[name], str)]
+    takers = [name for name in _CURSOR_PARAMETERS if name in accepted]
+    if cursors and takers:
+        return takers[0], cursors[0]
+    if facts.get("hasmore") and "startingafter" in accepted:
+        return "startingafter", as_dict(records[-1]).get("id")
+    total = next((facts[name] for name in _TOTALS if isinstance(facts.get(name), int)), 0)
+    for name in accepted & {"offset", "skip"}:
+        reached = _number(sent.get(name), 0) + len(records)
+        return (name, reached) if reached < total or facts.get("hasmore") else None
+    page, last = _number(sent.get("page"), 1), facts.get("totalpages", facts.get("lastpage"))
+    has_more = page < last if isinstance(last, int) else page * len(records) < total
+    return ("page", page + 1) if "page" in accepted and (has_more or facts.get("hasmore")) else None
+
+
+def _following(request: Request, link: str) -> Request | None:
+    """Only on the request's own origin, since the key goes along."""
+    with suppress(ToolError):
+        own = parse_url(request.url)
+        url = parse_url(link, own)
+        # Behind a proxy a server often names itself wrongly, but the query is still right.
+        if is_same_origin(url, own) or url.path == own.path:
+            address = own.copy_with(raw_path=url.raw_path.partition(b"?")[0])
+            return replace(request, address=str(address), query=url.params.multi_items())
+    return None
+
+
+def _facts(value: Any) -> dict[str, Any]:
+    facts = {_plain(name): each for name, each in as_dict(value).items()}
+    only = list(facts.values()) if len(facts) == 1 else []
+    for holder in (*only, *(facts.get(name) for name in _HOLDERS)):
+        facts = {_plain(name): each for name, each in as_dict(holder).items()} | facts
+    return facts
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[^a-z]", "", name.lower())
+
+
+def _number(text: str | None, default: int) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 18 else default
