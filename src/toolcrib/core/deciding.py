@@ -17,11 +17,12 @@ def decide(
     """An approved change runs now, since its caller may be gone, and its outcome is returned.
 
     An approved read runs when its caller repeats it, since the caller is who needs the result.
+    So does a door's own tool, which the catalogue lacks.
     """
     request = approval.request
     if answer is Answer.NO:
         state = State.DENIED
-    elif runtime.catalogue.get(request.tool).effect is Effect.CHANGES:
+    elif (tool := runtime.catalogue.lookup(request.tool)) and tool.effect is Effect.CHANGES:
         state = State.RUNNING
     else:
         state = State.APPROVED

@@ -146,6 +146,11 @@ class Restore(Discard, frozen=True):
         return Discard(self.path, self.slot, self.digest)
 
 
+def arrival(path: Path, slot: str, content_digest: str) -> Restore:
+    """Moves one file out of `slot`. The digest is what `_tree_digest` would read it to find."""
+    return Restore(str(path), slot, hashlib.sha256(f".\0{content_digest}\0".encode()).hexdigest())
+
+
 def _move(source: Path, target: Path) -> None:
     if not os.path.lexists(source):
         if os.path.lexists(target):

@@ -63,16 +63,39 @@ class Writer:
         """Where something moved to `name` would land. A link there is not followed."""
         return self._inside(name, any_case=False, follow_link=False)
 
-    def write(self, file: Entry, content: bytes, *, replacing: bytes | None = None) -> None:
-        """Give `file` this content. `replacing` is what the tool read there, if it did."""
+    def write(
+        self, file: Entry, content: bytes, *, replacing: bytes | None = None, shown: str = ""
+    ) -> None:
+        """Give `file` this content. `replacing` is what the tool read there, if it did.
+
+        `shown` stands for the content in an approval, where that differs from run to run.
+        """
         step = partial(self._replace_step, file.path, content, replacing)
-        self._intend_content(file, len(content), step, partial(_diff, file, content))
+        detail = partial(str, shown) if shown else partial(_diff, file, content)
+        self._intend_content(file, len(content), step, detail)
 
     def place(self, file: Entry, source: Path, mode: int | None = None) -> None:
         """Give `file` the content of `source`, of any size. `mode` is for a new file."""
         size = source.stat().st_size
         step = partial(self._replace_step, file.path, source, None, mode)
         self._intend_content(file, size, step, partial(byte_size, size))
+
+    def take(self, file: Entry, source: Path, digest: str) -> None:
+        """Like `place` for a new file, with no copy made or kept. `source` is in the state folder.
+
+        It may end as a hard link to `file`, so the caller must not write to it again.
+        """
+
+        def step() -> steps.Step:
+            slot = self.journal.blobs.new_slot()
+            os.link(source, self.journal.blobs.path(slot))
+            return steps.arrival(file.path, slot, digest)
+
+        self._check_vacant(file)
+        self._plan.claim(file)
+        self._make_parents(file)
+        detail = partial(byte_size, source.stat().st_size)
+        self._plan.add(Intent(f"create {file.name}", (file,), step, detail))
 
     def make_folder(self, folder: Entry) -> None:
         if folder.path.is_dir() or folder.path in self._new_folders:

@@ -17,8 +17,9 @@ MODEL_ID = "toolcrib"
 _STARTED = int(time.time())
 
 
-def about_routes() -> list[Route]:
-    pages = {"/": _index, "/help": _help, "/health": _health, "/v1/models": _models}
+def about_routes(**more_health: Any) -> list[Route]:
+    health = _health() | more_health
+    pages = {"/": _index, "/help": _help, "/health": lambda: health, "/v1/models": _models}
     return [_route(path, page) for path, page in pages.items()]
 
 
