@@ -82,4 +82,24 @@ _ACCESS = (
     )""",
 )
 
-MIGRATIONS = (_AUDIT_APPROVALS_AND_JOURNAL, _ACCESS)
+_MEMORIES_TODOS_AND_TASKS = (
+    """CREATE TABLE kept (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        kind TEXT NOT NULL,
+        root TEXT NOT NULL,
+        at REAL NOT NULL,
+        text TEXT NOT NULL,
+        fields TEXT NOT NULL,
+        removed_at REAL
+    )""",
+    "CREATE INDEX kept_by_root ON kept (kind, root, removed_at)",
+    "CREATE INDEX kept_by_text ON kept (text COLLATE NOCASE)",
+    "CREATE INDEX kept_by_removal ON kept (removed_at) WHERE removed_at IS NOT NULL",
+    """CREATE TABLE kept_vectors (
+        item INTEGER PRIMARY KEY REFERENCES kept ON DELETE CASCADE,
+        fingerprint TEXT NOT NULL,
+        vector BLOB NOT NULL
+    )""",
+)
+
+MIGRATIONS = (_AUDIT_APPROVALS_AND_JOURNAL, _ACCESS, _MEMORIES_TODOS_AND_TASKS)

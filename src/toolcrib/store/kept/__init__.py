@@ -1,0 +1,1 @@
+"""What outlives a chat: memories, todos and tasks."""
