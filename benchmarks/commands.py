@@ -1,7 +1,8 @@
 """A sandboxed, undoable command on a running MCP server, beside the same line in a bare shell.
 
 The targets: `echo hi` takes at most 10x `sh -c`, in a small folder and in 20,000 files alike, and
-a command that writes adds at most 10x `git status` there.
+a command that writes adds at most 10x `git status` there. Calls come 80 ms apart, which is quicker
+than any model writes them; one column has no pause.
 """
 
 import os
@@ -17,7 +18,8 @@ from harness import print_row, scratch_root, toolcrib_mcp
 
 from toolcrib.guard.sandbox.choosing import working_sandbox
 
-RUNS = 60
+RUNS = 45
+PAUSE_SECONDS = 0.08
 SANDBOXES = ("bubblewrap", "landlock", "seatbelt")
 
 
@@ -31,11 +33,14 @@ def make_repository(root: Path, files: int) -> None:
         subprocess.run(["git", "-c", "gc.auto=0", *author, *words], cwd=root, check=True)
 
 
-def in_turns(runs: int, *actions: Callable[[], object]) -> list[float]:
+def in_turns(
+    runs: int, *actions: Callable[[], object], pause: float = PAUSE_SECONDS
+) -> list[float]:
     """Median milliseconds. Taking turns gives each action the same share of the machine's noise."""
     times: list[list[float]] = [[] for _ in actions]
     for _ in range(runs):
         for action, taken in zip(actions, times, strict=True):
+            time.sleep(pause)
             started = time.perf_counter()
             action()
             taken.append((time.perf_counter() - started) * 1000)
@@ -59,16 +64,19 @@ def measure(root: Path, files: int, sandbox: str) -> None:
             assert "out.txt" in run(f"echo {sandbox} {next(numbers)} > out.txt")
 
         [first] = in_turns(1, lambda: run("echo hi"))
-        shell, reading = in_turns(RUNS, lambda: bare("sh", "-c", "echo hi"), lambda: run("echo hi"))
+        echoes = (lambda: bare("sh", "-c", "echo hi"), lambda: run("echo hi"))
+        shell, reading = in_turns(RUNS, *echoes)
+        shell_in_burst, in_burst = in_turns(RUNS, *echoes, pause=0)
         status, writing = in_turns(RUNS // 3, lambda: bare("git", "status"), write)
     added = (writing - reading) / status
-    print_row(sandbox, files, first, shell, reading, reading / shell, status, writing, added)
+    ratios = (reading / shell, in_burst / shell_in_burst)
+    print_row(sandbox, files, first, shell, reading, *ratios, status, writing, added)
 
 
 def main() -> None:
     headings = ("Sandbox", "Files", "First call, ms", "sh -c, ms", "echo hi, ms", "x sh -c")
-    print_row(*headings, "git status, ms", "Writing, ms", "Added, x git status")
-    print_row(*["---"] * 9)
+    print_row(*headings, "With no pause", "git status, ms", "Writing, ms", "Added, x git status")
+    print_row(*["---"] * 10)
     for files in map(int, sys.argv[1:] or ("20", "20000")):
         with scratch_root() as root:
             make_repository(root, files)

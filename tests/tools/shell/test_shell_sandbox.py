@@ -11,6 +11,7 @@ import sys
 import tarfile
 import tempfile
 import threading
+import time
 import venv
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
@@ -18,9 +19,11 @@ from socketserver import ThreadingTCPServer
 import pytest
 
 from support.files import make_tree, snapshot
+from support.processes import wait_until
 from support.repositories import commit, git
 from support.sandboxes import Asked
 from toolcrib.guard.approvals import Answer
+from toolcrib.guard.commands import standby
 from toolcrib.guard.policy import Kind
 
 PYTHON = shlex.quote(sys.executable)
@@ -148,6 +151,42 @@ def test_nothing_is_planted_without_the_owner(crib, root, repository, line):
     before = snapshot(root)
     crib.fails("shell_run", command=line)
     assert snapshot(root) == before
+
+
+@pytest.fixture
+def standing_by(crib, sandbox):
+    """Call it to have a sandbox built ahead of the next command. Returns its temporary folder."""
+    if sandbox != "bubblewrap":
+        pytest.skip("Only bubblewrap is built ahead")
+
+    def build():
+        waiting = wait_until(lambda: crib.ok("shell_run", command="true") and _soon_waiting())
+        return str(waiting.private)
+
+    return build
+
+
+def _soon_waiting():
+    time.sleep(0.2)
+    return next(iter(standby._waiting), None)
+
+
+def test_a_sandbox_built_ahead_acts_like_any_other(crib, root, standing_by):
+    private = standing_by()
+    line = f"cat; echo $TMPDIR ' é\\n' >a\ncat a #{'x' * 100_000}"
+    assert crib.ok("shell_run", command=line) == f"{private}  é\\n\n[Created a.]"
+    assert not os.path.exists(private)
+    private = standing_by()
+    assert crib.fails("shell_run", command="echo $TMPDIR; sleep 60", timeout=1).startswith(private)
+
+
+@pytest.mark.parametrize("name", [".env", "new.env"])
+def test_a_sandbox_built_ahead_is_dropped_when_credentials_change(crib, root, standing_by, name):
+    (root / ".env").write_text("KEY=canary-1\n")
+    standing_by()
+    (root / "saved").write_text("KEY=canary-2\n")
+    (root / "saved").replace(root / name)
+    assert "yranac" not in crib.ok("shell_run", command=f"rev {name}")
 
 
 def test_the_owner_can_allow_a_file_that_runs_later(make_crib, root):

@@ -32,6 +32,10 @@ class Command:
     writable: tuple[Path, ...] = ()
 
     @property
+    def has_input(self) -> bool:
+        return self.stdin is not None or self.keep_stdin
+
+    @property
     def line(self) -> str:
         """As the owner is shown it, and as rules see it."""
         if isinstance(self.words, str):

@@ -1,26 +1,27 @@
 """One attempt at a command, from the snapshot to the journal, on a thread of its own."""
 
 import secrets
-import tempfile
+import subprocess
 import threading
 import time
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from toolcrib.guard.commands import needs
 from toolcrib.guard.commands.command import Access, Completed
-from toolcrib.guard.commands.launching import launch
+from toolcrib.guard.commands.launching import Launch, prepare, private_folder
 from toolcrib.guard.commands.output import as_text
 from toolcrib.guard.commands.plan import Plan, need_after_failure
 from toolcrib.guard.commands.process import Process
 from toolcrib.guard.commands.reach import access_by_failure
 from toolcrib.guard.commands.reporting import changed_in, notes_on
+from toolcrib.guard.commands.standby import stand_by, start_in_standby
 from toolcrib.guard.journal import Journal
 from toolcrib.guard.policy import Kind, Need
 from toolcrib.guard.reading import Reader
 from toolcrib.guard.sandbox.choosing import working_sandbox
+from toolcrib.guard.sandbox.confinement import Spawned
 from toolcrib.guard.snapshots.snapshot import Aftermath, Keep, Snapshot
 from toolcrib.settings import Settings
 from toolcrib.text.display import one_line
@@ -97,6 +98,7 @@ class Job:
         finally:
             self._launched.set()
             self._ended.set()
+        stand_by(self.plan, self._prepare)
 
     def _attempt(self, cleanup: ExitStack) -> Completed:
         plan, settings = self.plan, self._settings
@@ -104,10 +106,9 @@ class Job:
         if plan.writes:
             room = settings.snapshot_megabytes * 1_000_000
             snapshot = cleanup.enter_context(closing(Snapshot(plan.trees, self._journal, room)))
-        folder = tempfile.TemporaryDirectory(prefix="toolcrib-", ignore_cleanup_errors=True)
-        private = Path(cleanup.enter_context(folder)).resolve()
-        spawn = partial(launch, plan, settings, self._files.redactor, private)
-        process = Process(plan.command, spawn, settings.command_megabytes * 1_000_000)
+        process = Process(
+            plan.command, self._spawn(cleanup), settings.command_megabytes * 1_000_000
+        )
         self._process = process
         self._launched.set()
         code = process.wait()
@@ -123,6 +124,15 @@ class Job:
         workspace = self._files.workspace
         notes = notes_on(plan, done, aftermath, workspace)
         return replace(done, changed=changed_in(aftermath.kept, workspace), notes=notes)
+
+    def _spawn(self, cleanup: ExitStack) -> Spawned:
+        if spawned := start_in_standby(self.plan, self._prepare, cleanup):
+            return spawned
+        launch = self._prepare(Path(cleanup.enter_context(private_folder())).resolve())
+        return launch.spawn(subprocess.PIPE if self.plan.command.has_input else subprocess.DEVNULL)
+
+    def _prepare(self, private: Path) -> Launch:
+        return prepare(self.plan, self._settings, self._files.redactor, private)
 
     def _diagnose(self, done: Completed) -> None:
         if done.timed_out or self._stopping:

@@ -3,22 +3,52 @@
 import os
 import shlex
 import subprocess
+import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from toolcrib.errors import ToolError
 from toolcrib.guard.commands.environment import find_program, overrides, variables_for
 from toolcrib.guard.commands.plan import Plan
-from toolcrib.guard.sandbox.confinement import Confinement, Spawned, is_within
+from toolcrib.guard.sandbox.confinement import Confinement, Sandbox, Spawned, is_within
 from toolcrib.guard.sandbox.user_settings import share_settings
 from toolcrib.guard.sandbox.view import readable_folders, system_secrets
 from toolcrib.guard.secrets import Redactor
 from toolcrib.settings import Settings
 
+BASH = ("/bin/bash", "--norc", "-c")
+"""Without --norc, bash reads ~/.bashrc whenever it believes that ssh started it."""
 
-def launch(
-    plan: Plan, settings: Settings, redactor: Redactor, private: Path, **how: Any
-) -> Spawned:
+
+@dataclass(frozen=True)
+class Launch:
+    words: str | tuple[str, ...]
+    """A line only for cmd.exe."""
+    folder: Path
+    variables: dict[str, str]
+    sandbox: Sandbox | None = None
+    confinement: Confinement | None = None
+
+    def spawn(self, stdin: int) -> Spawned:
+        how: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
+        # A session of its own has no terminal to prompt at, and can be ended as a whole.
+        how |= {
+            "stdin": stdin,
+            "cwd": self.folder,
+            "env": self.variables,
+            "start_new_session": True,
+        }
+        if self.sandbox and self.confinement:
+            return self.sandbox.spawn(self.words, self.confinement, **how)
+        return Spawned(subprocess.Popen(self.words, shell=isinstance(self.words, str), **how))
+
+
+def private_folder() -> "tempfile.TemporaryDirectory[str]":
+    return tempfile.TemporaryDirectory(prefix="toolcrib-", ignore_cleanup_errors=True)
+
+
+def prepare(plan: Plan, settings: Settings, redactor: Redactor, private: Path) -> Launch:
     command, roots = plan.command, [Path(root) for root in settings.roots]
     variables = variables_for(settings, redactor, private if plan.sandbox else None)
     folders = os.get_exec_path()
@@ -30,23 +60,22 @@ def launch(
     if plan.sandbox:
         shown, to_copies = share_settings(private)
         variables |= to_copies
-    how["env"] = variables | dict(command.environment)
+    variables |= command.environment
+    words: tuple[str, ...]
     if isinstance(command.words, str):
         if os.name == "nt":
-            return Spawned(subprocess.Popen(command.words, shell=True, **how))
-        shell = "/bin/bash" if os.path.exists("/bin/bash") else "/bin/sh"
-        # Without --norc, bash reads ~/.bashrc whenever it believes that ssh started it.
-        words = [shell, *["--norc"] * (shell == "/bin/bash"), "-c", command.words]
+            return Launch(command.words, command.folder, variables)
+        words = (*(BASH if os.path.exists(BASH[0]) else ("/bin/sh", "-c")), command.words)
     elif program := find_program(settings, command.words[0], folders, command.folder):
-        words = [program, *command.words[1:]]
+        words = (program, *command.words[1:])
     else:
         raise ToolError(
             f"{command.words[0]} is not installed. The setting programs can say where it is."
         )
     if plan.sandbox is None:
-        return Spawned(subprocess.Popen(words, **how))
+        return Launch(words, command.folder, variables)
     confinement = _confinement(plan, settings, private, words[0], shown)
-    return plan.sandbox.spawn(words, confinement, **how)
+    return Launch(words, command.folder, variables, plan.sandbox, confinement)
 
 
 def _confinement(
@@ -72,7 +101,7 @@ def _shims(settings: Settings, private: Path) -> list[str]:
     """Makes the owner's paths for programs hold inside shell lines too."""
     if not settings.programs or os.name == "nt":
         return []
-    (folder := private / ".programs").mkdir()
+    (folder := private / ".programs").mkdir(exist_ok=True)
     for name, path in overrides(settings).items():
         (folder / name).write_text(f'#!/bin/sh\nexec {shlex.quote(path)} "$@"\n')
         (folder / name).chmod(0o700)

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import subprocess
 import sys
 import threading
 from collections.abc import Callable
@@ -18,12 +17,8 @@ _DRAIN_SECONDS = 0.5
 
 
 class Process:
-    def __init__(self, command: Command, spawn: Callable[..., Spawned], kept_bytes: int) -> None:
-        has_input = command.stdin is not None or command.keep_stdin
-        how: dict[str, Any] = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "bufsize": 0}
-        how["stdin"] = subprocess.PIPE if has_input else subprocess.DEVNULL
-        # A session of its own has no terminal to prompt at, and can be ended as a whole.
-        self._spawned = spawn(cwd=command.folder, start_new_session=True, **how)
+    def __init__(self, command: Command, spawned: Spawned, kept_bytes: int) -> None:
+        self._spawned = spawned
         self._process = process = self._spawned.process
         self.stdout, self.stderr = Output(kept_bytes), Output(kept_bytes)
         self.timed_out = False
@@ -33,7 +28,7 @@ class Process:
             _in_thread(self.stdout.read_from, process.stdout),
             _in_thread(self.stderr.read_from, process.stderr),
         ]
-        if has_input:
+        if command.has_input:
             _in_thread(self._write_input, process.stdin)
             self.send(command.stdin or b"")
             if not command.keep_stdin:

@@ -43,5 +43,5 @@ class Sandbox(Protocol):
 
 def is_within(path: Path, folders: Sequence[Path]) -> bool:
     """Compares text, since `Path.is_relative_to` is too slow to run on every command."""
-    text = f"{path}{os.sep}"
-    return any(text.startswith(str(folder).rstrip(os.sep) + os.sep) for folder in folders)
+    prefixes = [str(folder).rstrip(os.sep) + os.sep for folder in folders]
+    return f"{path}{os.sep}".startswith(tuple(prefixes))

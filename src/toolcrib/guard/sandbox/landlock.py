@@ -121,7 +121,8 @@ def _around(path: str, rights: int, hidden: list[str]) -> Iterator[tuple[str, in
     """Rules only ever add, so a folder that holds something hidden is opened entry by entry."""
     if path in hidden:
         return
-    inside = [name for name in hidden if name.startswith(f"{path}/")]
+    prefix = f"{path}/"
+    inside = [name for name in hidden if name.startswith(prefix)]
     if not inside:
         yield path, rights
         return
