@@ -39,7 +39,7 @@ def vision_ask(
     """Ask the vision model about a picture. path: a file, screen or clipboard.
 
     Args:
-        path: A picture, a PDF, an embed from file_embed, or the word screen or clipboard.
+        path: A picture, a PDF, an embed from file_embed, screen, window:TITLE or clipboard.
         question: What to find out.
         region: Only this part: x,y,width,height, or words such as top left.
         page: The page of a PDF or TIFF, or the frame of an animation.

@@ -48,7 +48,7 @@ def vision_find(context: Context, target: str, path: str = "screen", *, region: 
 
     Args:
         target: Its text, or a description such as "the red bell icon".
-        path: A picture, an embed from file_embed, or the word screen or clipboard.
+        path: A picture, an embed from file_embed, screen, window:TITLE or clipboard.
         region: Only this part: x,y,width,height, or words such as top left.
     """
     if not 0 < len(target.strip()) <= 300:

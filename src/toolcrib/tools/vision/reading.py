@@ -30,7 +30,7 @@ def vision_ocr(
     It runs on this machine, and needs no model.
 
     Args:
-        path: A picture, a PDF, an embed from file_embed, or the word screen or clipboard.
+        path: A picture, a PDF, an embed from file_embed, screen, window:TITLE or clipboard.
         positions: Give the centre of each piece of text.
         region: Only this part: x,y,width,height, or words such as top left.
         page: The page of a PDF or TIFF, or the frame of an animation.

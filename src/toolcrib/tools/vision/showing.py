@@ -89,7 +89,7 @@ def vision_zoom(
     """Enlarge part of a picture and read it. region: x,y,width,height or words like top left.
 
     Args:
-        path: A picture, a PDF, an embed from file_embed, or the word screen or clipboard.
+        path: A picture, a PDF, an embed from file_embed, screen, window:TITLE or clipboard.
         region: The part: x,y,width,height, or words such as top left.
         question: Ask the vision model this about the part, in place of reading its text.
         page: The page of a PDF or TIFF, or the frame of an animation.

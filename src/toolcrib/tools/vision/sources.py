@@ -15,6 +15,7 @@ from toolcrib.formats.kinds import Kind
 from toolcrib.formats.regions import region_in
 from toolcrib.guard.reading import Entry
 from toolcrib.text.wording import counted
+from toolcrib.tools.desktop.capture import capture, clipboard_image
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -43,7 +44,14 @@ class View:
 
 
 def look_at(context: Context, path: str, region: str = "", page: int = 1) -> View:
-    view = file_view(context, located(context, path), page)
+    word = path.strip().lower().removeprefix("the ")
+    if word == "screen" or word.startswith("window:"):
+        taken = capture(context, path.partition(":")[2])
+        view = View(taken.image, f"the {word}", (taken.box.x, taken.box.y), taken.scale)
+    elif word == "clipboard":
+        view = View(clipboard_image(context), "the clipboard")
+    else:
+        view = file_view(context, located(context, path), page)
     return view.part(region) if region.strip() else view
 
 
