@@ -51,7 +51,9 @@ class RealQbittorrent:
         salt = bytes(16)
         key = hashlib.pbkdf2_hmac("sha512", PASSWORD.encode(), salt, 100_000)
         password = b":".join(map(base64.b64encode, (salt, key))).decode()
-        settings = _SETTINGS.format(port=port, peer_port=peer_port, folder=folder, password=password)
+        settings = _SETTINGS.format(
+            port=port, peer_port=peer_port, folder=folder, password=password
+        )
         files = {"config/qBittorrent.conf": settings, "data/nova3/engines/shelf.py": _PLUGIN}
         for name, text in files.items():
             (file := folder / "qBittorrent" / name).parent.mkdir(parents=True)

@@ -61,6 +61,8 @@ def test_a_frame_the_sound_and_subtitles(crib, root, film):
     assert "Bonjour" in (root / "a.srt").read_text()
     crib.ok("metadata_write", path="a.mp3", tags={"Title": "Pluie é", "Year": 1999})
     assert "title: Pluie é\ndate: 1999" in crib.ok("media_probe", path="a.mp3")
+    crib.ok("media_convert", path="a.mp3", to="wav")
+    assert "can't hold mood" in crib.fails("metadata_write", path="a.wav", tags={"Mood": "wet"})
 
 
 @pytest.mark.parametrize(
@@ -128,7 +130,9 @@ def page(site, clips):
 
 def test_a_download_is_asked_once_told_briefly_and_undone(make_crib, root, site, page):
     asked = []
-    crib = make_crib(allow_hosts=site.host, ask_owner=lambda need: asked.append(need) or Answer.ONCE)
+    crib = make_crib(
+        allow_hosts=site.host, ask_owner=lambda need: asked.append(need) or Answer.ONCE
+    )
     make_tree(root, {"yt-dlp.conf": "--output planted", "yt_dlp.py": "raise SystemExit(9)"})
     outcome = crib.call("video_download", url=page, to="saved", format="mp3")
     [name] = outcome.data["files"]

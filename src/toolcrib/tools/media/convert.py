@@ -97,27 +97,30 @@ def media_convert(
             passed_over.append(target.name)
             continue
         recording = probe(context, source)
-        seeking, seconds = _span(recording, start, end)
+        first, seconds = _span(recording, start, end)
+        seeking, length = (
+            ["-ss", f"{first:.3f}"] * bool(first),
+            ["-t", f"{seconds:.3f}"] * bool(end),
+        )
         choice, note = _streams(recording, ending, stream)
         shaping = ["-c", "copy"] if copy else _picture(recording, ending, width, height)
         words = ["ffmpeg", *_QUIET_WITH_PROGRESS, *ONLY_THIS_FILE, *seeking, "-i", str(source.path)]
-        words += [*shaping, *choice, *split_options(options), "-y", str(target.path)]
+        words += [*length, *shaping, *choice, *split_options(options), "-y", str(target.path)]
         goal = f"Writing {target.name}" + f", until time={clock(seconds)}" * bool(seconds)
         tasks.append(Task(words, source, [target], note, f"{goal}."))
     return run_tasks(context, tasks, [f"There already: {listed(passed_over)}."] * bool(passed_over))
 
 
-def _span(recording: Recording, start: str, end: str) -> tuple[list[str], float]:
-    """The options that choose it, and its length."""
+def _span(recording: Recording, start: str, end: str) -> tuple[float, float]:
+    """Where it starts, and its length."""
     first = seconds_in(start) if start else 0
     if recording.seconds and first >= recording.seconds:
         raise ToolError(f"start is past the end: the file is {clock(recording.seconds)} long.")
-    seeking = ["-ss", f"{first:.3f}"] * bool(first)
     if not end:
-        return seeking, max(recording.seconds - first, 0)
+        return first, max(recording.seconds - first, 0)
     if (last := seconds_in(end)) <= first:
         raise ToolError("end must come after start. Both count from the file's beginning.")
-    return [*seeking, "-t", f"{last - first:.3f}"], min(last, recording.seconds or last) - first
+    return first, min(last, recording.seconds or last) - first
 
 
 def _streams(recording: Recording, ending: str, only: int | None) -> tuple[list[str], str]:

@@ -13,7 +13,7 @@ from toolcrib.guard.commands.command import Completed
 from toolcrib.guard.reading import Entry
 from toolcrib.text.wording import listed
 from toolcrib.tools.media.places import source_file
-from toolcrib.tools.media.probe import ONLY_THIS_FILE
+from toolcrib.tools.media.probe import ONLY_THIS_FILE, probe
 from toolcrib.tools.media.programs import complaint, inspect
 
 # Its configuration file is Perl, and may be looked for in the current folder.
@@ -27,6 +27,12 @@ _ORDERS = re.compile(
 _NOT_TAGS = ("SourceFile", "ExifToolVersion")
 # ExifTool only reads these.
 _FOR_FFMPEG = (".mp3", ".flac", ".ogg", ".opus", ".wav", ".aiff", ".wma", ".mkv", ".webm", ".avi")
+_FFMPEG_NAMES = {
+    "year": "date",
+    "albumartist": "album_artist",
+    "tracknumber": "track",
+    "gps": "location",
+}
 _COMPASS = {"gpslatitude": "NS", "gpslongitude": "EW"}
 
 
@@ -136,7 +142,15 @@ def _with_ffmpeg(
     words = ["ffmpeg", "-nostdin", "-v", "error", *ONLY_THIS_FILE, "-i", str(file.path)]
     words += ["-map", "0", "-c", "copy"]
     option = "-metadata:s:a" if copy.suffix in (".ogg", ".opus") else "-metadata"
-    for name, texts in values.items():
-        key = {"year": "date", "albumartist": "album_artist"}.get(name.lower(), name.lower())
+    wanted = {
+        _FFMPEG_NAMES.get(name.lower(), name.lower()): texts for name, texts in values.items()
+    }
+    for key, texts in wanted.items():
         words += ["-map_metadata", "-1"] if key == "all" else [option, f"{key}={'; '.join(texts)}"]
-    return inspect(context, file, [*words, copy], [context.scratch])
+    done = inspect(context, file, [*words, copy], [context.scratch])
+    if done.ok:
+        # ffmpeg says nothing about a tag that the format has no place for.
+        held = probe(context, Entry(copy, file.name)).tags
+        if lost := [key for key, texts in wanted.items() if any(texts) and key not in held]:
+            raise ToolError(f"{file.name} was left as it is: it can't hold {listed(lost)}.")
+    return done

@@ -34,6 +34,12 @@ class Recording:
         """Zero if it is not known."""
         return float(self.facts["format"].get("duration", 0))
 
+    @property
+    def tags(self) -> dict[str, str]:
+        # Ogg keeps a song's tags with its stream.
+        sounds = self.streams("audio") if self.facts["format"]["format_name"] == "ogg" else []
+        return _tags(sounds[0] if sounds else self.facts["format"])
+
     def streams(self, kind: str) -> list[dict[str, Any]]:
         return [stream for stream in self.facts["streams"] if _kind(stream) == kind]
 
@@ -77,9 +83,7 @@ def media_probe(context: Context, path: str, *, full: bool = False) -> Result:
     if chapters := recording.facts["chapters"]:
         facts.append(counted(len(chapters), "chapter"))
     described = [_described(stream) for stream in streams]
-    # Ogg keeps a song's tags with its stream.
-    is_ogg = container["format_name"] == "ogg" and streams
-    tags = _tags(streams[0] if is_ogg else container)
+    tags = recording.tags
     shown = [f"{name}: {tags[name][:200]}" for name in _SHOWN_TAGS if name in tags]
     lines = [f"{with_size(file)}: {', '.join(facts)}", *described, *shown]
     return Result("\n".join(lines), {**data, "streams": described, "tags": tags})
