@@ -7,7 +7,7 @@ from PIL import Image
 from support.files import make_tree
 from support.site import Site
 from toolcrib.guard.approvals import Answer
-from toolcrib.tools.media import programs
+from toolcrib.tools.media import tasks
 from toolcrib.tools.media.clock import clock, seconds_in
 
 pytestmark = pytest.mark.skipif(
@@ -68,7 +68,7 @@ def test_a_frame_the_sound_and_subtitles(crib, root, film):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"to": FILM, "overwrite": True}, "also an input"),
+        ({"to": FILM, "overwrite": True}, "in place"),
         ({"to": "notes.srt"}, "already exists"),
         ({"to": "../a.mp3"}, "outside"),
         ({"to": "a.mp3", "start": "5:00"}, "past the end"),
@@ -86,13 +86,15 @@ def test_a_bad_conversion_names_its_cause(crib, root, film, arguments, cause):
 
 def test_a_batch_passes_over_what_is_done(crib, root, clips):
     clip = (clips / "a.mp4").read_bytes()
-    make_tree(root, {"in/a.mp4": clip, "in/b.mp4": clip, "out/a.wav": "done"})
+    make_tree(root, {"in/a.mp4": clip, "in/b.mp4": clip, "in/c.txt": "x", "out/a.wav": "done"})
     text = crib.ok("media_convert", folder_list=["in"], to="out/*.wav")
-    assert text.startswith("There already: out/a.wav.\nWrote out/b.wav")
+    assert "a.wav already exists" in text and "Wrote out/b.wav" in text and "over in/c.txt" in text
+    text = crib.ok("media_convert", folder_list=["in"], to="one.wav", overwrite=True)
+    assert text.count("Wrote") == 1 and "also another input or output" in text
 
 
 def test_long_work_becomes_a_job(crib, root, film, monkeypatch):
-    monkeypatch.setattr(programs, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(tasks, "PATIENCE_SECONDS", 0)
     started = crib.call("media_convert", path=film, to="a.wav", options="-af arealtime=speed=4")
     assert started.text.startswith("Writing a.wav, until time=0:04")
     ended = crib.ok("job_output", job=started.data["job"], wait=25)
@@ -122,6 +124,14 @@ def test_a_matroska_edit_reaches_the_track_that_was_listed(crib, root, film):
     assert (root / film).read_bytes() == before
 
 
+def test_a_root_too_large_for_undo_is_asked_about(make_crib, root, film):
+    make_tree(root, {"large.bin": bytes(2_000_000)})
+    assert make_crib(snapshot_megabytes=1).call("mkv_edit", path=film, title="New").approval
+    crib = make_crib(snapshot_megabytes=1, ask_owner=lambda need: Answer.ONCE)
+    crib.ok("mkv_edit", path=film, title="New")
+    assert "titled 'New'" in crib.ok("mkv_info", path=film)
+
+
 @pytest.fixture
 def page(site, clips):
     site.page("/clip.mp4", (clips / "a.mp4").read_bytes(), content_type="video/mp4")
@@ -137,7 +147,7 @@ def test_a_download_is_asked_once_told_briefly_and_undone(make_crib, root, site,
     outcome = crib.call("video_download", url=page, to="saved", format="mp3")
     [name] = outcome.data["files"]
     assert name.startswith("saved/") and "A talk" in name and name.endswith(".mp3")
-    assert len(outcome.text) < 120 and len(asked) == 1
+    assert len(outcome.text) < 120 and len(asked) == 1 and page in asked[0].summary
     crib.undo()
     assert not (root / name).exists()
 

@@ -8,21 +8,16 @@ from toolcrib.core.context import Context
 from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
+from toolcrib.guard.reading import Entry
 from toolcrib.text.wording import listed
 from toolcrib.tools.media.clock import clock, seconds_in
-from toolcrib.tools.media.places import (
-    is_taken,
-    output_file,
-    require_distinct,
-    source_file,
-    taken_error,
-)
-from toolcrib.tools.media.probe import ONLY_THIS_FILE, Recording, probe
-from toolcrib.tools.media.programs import Task, run_tasks, split_options
+from toolcrib.tools.media.places import output_file, require_vacant
+from toolcrib.tools.media.probe import Recording, probe
+from toolcrib.tools.media.programs import require_program, split_options
+from toolcrib.tools.media.tasks import Task, run_tasks
 
 Pixels = Annotated[int, Meta(ge=0, le=16_384)]
 
-MOST_FILES = 200
 _ENDINGS = {
     "video": "mp4 mkv webm mov m4v avi ts mpg ogv flv wmv gif",
     "audio": "mp3 m4a aac wav flac ogg opus mka aiff wma ac3",
@@ -80,35 +75,29 @@ def media_convert(
         options: More of ffmpeg's output options, such as -crf 28.
         overwrite: Replace `to` if it exists.
     """
-    sources = [source_file(context, name) for name in selected or [path]]
-    targets = [output_file(context, source, to) for source in sources]
-    require_distinct(sources, targets)
-    if len(sources) > MOST_FILES:
-        raise ToolError(f"One call converts at most {MOST_FILES} files.")
+    require_program(context, "ffmpeg")
     if copy and (width or height):
         raise ToolError("A picture can't be resized with copy. Leave one of them out.")
-    tasks, passed_over = [], []
-    for source, target in zip(sources, targets, strict=True):
+
+    def plan(source: Entry) -> Task:
+        target = output_file(context, source, to)
         if (ending := target.path.suffix.lower()) not in _KINDS:
             raise ToolError(f"`to` must end in one of {', '.join(_KINDS)}.")
-        if is_taken(target) and not overwrite:
-            if not selected:
-                raise taken_error(target)
-            passed_over.append(target.name)
-            continue
+        if target.path == source.path:
+            raise ToolError(f"{source.name} can't be converted in place. Give `to` another name.")
+        require_vacant(target, overwrite)
         recording = probe(context, source)
         first, seconds = _span(recording, start, end)
-        seeking, length = (
-            ["-ss", f"{first:.3f}"] * bool(first),
-            ["-t", f"{seconds:.3f}"] * bool(end),
-        )
         choice, note = _streams(recording, ending, stream)
-        shaping = ["-c", "copy"] if copy else _picture(recording, ending, width, height)
-        words = ["ffmpeg", *_QUIET_WITH_PROGRESS, *ONLY_THIS_FILE, *seeking, "-i", str(source.path)]
-        words += [*length, *shaping, *choice, *split_options(options), "-y", str(target.path)]
+        words = ["ffmpeg", *["-ss", f"{first:.3f}"] * bool(first)]
+        words += ["-f", recording.demuxer, "-i", str(source.path), *_QUIET_WITH_PROGRESS]
+        words += ["-t", f"{seconds:.3f}"] * bool(end)
+        words += ["-c", "copy"] if copy else _picture(recording, ending, width, height)
+        words += [*choice, *split_options(options), "-y", str(target.path)]
         goal = f"Writing {target.name}" + f", until time={clock(seconds)}" * bool(seconds)
-        tasks.append(Task(words, source, [target], note, f"{goal}."))
-    return run_tasks(context, tasks, [f"There already: {listed(passed_over)}."] * bool(passed_over))
+        return Task(words, [target], note, f"{goal}.")
+
+    return run_tasks(context, selected or [path], plan)
 
 
 def _span(recording: Recording, start: str, end: str) -> tuple[float, float]:
@@ -144,7 +133,7 @@ def _streams(recording: Recording, ending: str, only: int | None) -> tuple[list[
         choice += ["-frames:v", "1", "-update", "1"]
     elif ending in (".mp3", ".flac", ".m4a") and (covers := recording.streams("cover")):
         choice += ["-map", f"0:{covers[0]['index']}", "-c:v", "copy"]
-    if kind == "audio" and recording.facts["format"]["format_name"] == "ogg":
+    if kind == "audio" and recording.demuxer == "ogg":
         choice += ["-map_metadata", "0:s:0"]
     note = f" That is stream {found[0]['index']}; stream=N takes another." * (len(found) > 1)
     return choice, note

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import sys
 import threading
+import time
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -18,7 +19,8 @@ from toolcrib.errors import ToolError
 from toolcrib.extras import needs_extra
 from toolcrib.guard.commands.command import Command, Completed
 from toolcrib.text.wording import listed
-from toolcrib.tools.media.programs import LONGEST_SECONDS, complaint, require_program, with_size
+from toolcrib.tools.media.places import with_size
+from toolcrib.tools.media.programs import LONGEST_SECONDS, complaint, require_program
 from toolcrib.tools.shell.report import PATIENCE_SECONDS, report
 
 if TYPE_CHECKING:
@@ -37,6 +39,8 @@ Extra = Literal[
     "embed-subs",
 ]
 
+_CLOCK_SLACK = 2
+"""Seconds. FAT keeps times no finer."""
 _USUAL_NAME = "%(title).120B [%(id).30B].%(ext)s"
 # Other protocols are left to programs that don't use a proxy.
 _OVER_HTTP = "[protocol~='^(https?|m3u8|m3u8_native|http_dash_segments)$']"
@@ -122,7 +126,9 @@ def video_download(
     options += ["--no-playlist"] * (playlist == 1) + [f"--playlist-items=:{playlist}"]
     options += [f"--max-filesize={context.settings.download_megabytes * 1_000_000}"]
     options += [f"--paths=home:{folder.path}", f"--output={name}"]
-    return _download(context, [*_yt_dlp(context), *options], context.web.admit(url))
+    # It starts with http by now. It goes first, where the owner sees it when asked.
+    url = context.web.admit(url)
+    return _download(context, [*_yt_dlp(context), url, *options], url)
 
 
 def _yt_dlp(context: Context) -> list[str]:
@@ -138,13 +144,13 @@ def _yt_dlp(context: Context) -> list[str]:
 
 
 def _download(context: Context, words: list[str], url: str) -> Result:
-    proxy = context.web.proxy(url)
+    proxy, started = context.web.proxy(url), time.time()
     # On the command line its password would be shown, and no two approvals would match.
     variables = {f"{scheme}_proxy": proxy.url for scheme in ("http", "https", "ftp", "all")}
     variables["no_proxy"] = ""
     variables |= {name.upper(): value for name, value in variables.items()}
     command = Command(
-        (*words, "--", url),
+        tuple(words),
         context.commands.folder("."),
         LONGEST_SECONDS,
         environment={**variables, "YTDLP_NO_PLUGINS": "1"},
@@ -158,7 +164,7 @@ def _download(context: Context, words: list[str], url: str) -> Result:
     threading.Thread(target=_close_after, args=(job, proxy), daemon=True).start()
     if not job.has_ended:
         return report(context, job)
-    return _summary(context, context.commands.collect(job), proxy)
+    return _summary(context, context.commands.collect(job), proxy, started)
 
 
 def _close_after(job: Job, proxy: Proxy) -> None:
@@ -166,14 +172,19 @@ def _close_after(job: Job, proxy: Proxy) -> None:
     proxy.close()
 
 
-def _summary(context: Context, done: Completed, proxy: Proxy) -> Result:
+def _summary(context: Context, done: Completed, proxy: Proxy, started: float) -> Result:
     paths = re.findall(r"^Saved (.+?)\r?$", done.stdout, re.MULTILINE)
     files = [file for path in paths if (file := context.files.entry(Path(path))).is_regular]
     if not files:
         proxy.raise_refusal()
     names = [file.name for file in files]
-    lines = [f"Saved {with_size(file)}." for file in files]
-    if others := [name for name in done.changed.created if name not in names]:
+    lines = [
+        f"Saved {with_size(file)}."
+        if file.path.stat().st_mtime > started - _CLOCK_SLACK
+        else f"Not fetched: {file.name} exists. If that is another video, give `name` or `to`."
+        for file in files
+    ]
+    if others := [name for name in done.changed.created if name not in names and name[-1] != "/"]:
         lines.append(f"Created {listed(others)}.")
     if not done.ok:
         lines.append(f"yt-dlp failed: {complaint(Completed(1, '', done.stderr, done.timed_out))}")

@@ -10,7 +10,7 @@ from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, tool
 from toolcrib.formats.documents import opened
 from toolcrib.text.wording import byte_size, counted
-from toolcrib.tools.media.places import is_taken, output_file, source_file, taken_error
+from toolcrib.tools.media.places import output_file, require_vacant, source_file
 
 Side = Annotated[int, Meta(ge=0, le=65_000)]
 
@@ -107,8 +107,7 @@ def image_convert(
     with context.files.open(source) as stream:
         try:
             with opened_image(stream) as image:
-                if is_taken(target) and target.path != source.path and not overwrite:
-                    raise taken_error(target)
+                require_vacant(target, overwrite or target.path == source.path)
                 size, note = save_edited(image, edits, made, target.path.suffix, quality, strip)
         except NotAnImage as error:
             raise Inapplicable(f"{source.name}: {error}") from None

@@ -11,8 +11,9 @@ from toolcrib.errors import ToolError
 from toolcrib.guard.reading import Entry
 from toolcrib.text.wording import counted, listed
 from toolcrib.tools.media.clock import clock
-from toolcrib.tools.media.places import is_taken, require_distinct, source_file, taken_error
-from toolcrib.tools.media.programs import Task, inspect, run_tasks, split_options, with_size
+from toolcrib.tools.media.places import require_vacant, source_file, with_size
+from toolcrib.tools.media.programs import inspect, split_options
+from toolcrib.tools.media.tasks import Task, run_tasks
 
 Part = Literal["tracks", "attachments", "chapters", "tags", "cuesheet", "timestamps"]
 
@@ -95,27 +96,18 @@ def mkv_extract(
         simple: Chapters as plain text, not XML.
         overwrite: Replace files that exist.
     """
-    sources = [source_file(context, name) for name in selected or [path]]
-    tasks, passed_over = [], []
-    for source in sources:
+    mode = ["timestamps_v2" if part == "timestamps" else part]
+    mode += ["--simple"] * (simple and part == "chapters")
+
+    def plan(source: Entry) -> Task:
         names = _names(_identified(context, source), source, part, ids or [], simple)
         outputs = {key: _output(context, source, to, name) for key, name in names.items()}
-        if not overwrite and (taken := list(filter(is_taken, outputs.values()))):
-            if not selected:
-                raise taken_error(taken[0])
-            passed_over.append(source.name)
-            continue
-        mode = "timestamps_v2" if part == "timestamps" else part
-        words = [
-            "mkvextract",
-            str(source.path),
-            mode,
-            *["--simple"] * (simple and mode == "chapters"),
-        ]
-        words += [f"{key}{file.path}" for key, file in outputs.items()]
-        tasks.append(Task(words, source, list(outputs.values())))
-    require_distinct(sources, [file for task in tasks for file in task.outputs])
-    return run_tasks(context, tasks, [f"Done already: {listed(passed_over)}."] * bool(passed_over))
+        for file in outputs.values():
+            require_vacant(file, overwrite and file.path != source.path)
+        places = [f"{key}{file.path}" for key, file in outputs.items()]
+        return Task(["mkvextract", source.path, *mode, *places], list(outputs.values()))
+
+    return run_tasks(context, selected or [path], plan)
 
 
 @tool(
@@ -129,7 +121,7 @@ def mkv_extract(
 def mkv_edit(
     context: Context,
     path: str,
-    title: str | None = None,
+    title: str = "",
     track: int | None = None,
     language: str = "",
     *,
@@ -147,12 +139,12 @@ def mkv_edit(
         language: The track's language, such as fr or jpn.
         default: Whether players choose the track. The others of its type then lose that.
         forced: Whether the track is always shown.
-        options: More of mkvpropedit's options, such as --add-attachment cover.jpg.
+        options: More of mkvpropedit's options, such as --delete title.
     """
     values = {"language": language or None, "flag-default": default, "flag-forced": forced}
     if track is None and any(value is not None for value in values.values()):
         raise ToolError("language, default and forced belong to a track. mkv_info lists them.")
-    values["title" if track is None else "name"] = title
+    values["title" if track is None else "name"] = title or None
     settings = [
         word
         for name, value in values.items()
@@ -161,10 +153,9 @@ def mkv_edit(
     ]
     if not settings and not options:
         raise ToolError("Nothing to change. Give a title, or a track and its language or flags.")
-    tasks = []
-    for name in selected or [path]:
-        file = source_file(context, name)
-        context.changes.existing(name, follow_link=True)
+
+    def plan(file: Entry) -> Task:
+        context.changes.existing(str(file.path), follow_link=True)
         tracks = _identified(context, file)["tracks"]
         edits = ["--edit", "info", *settings] * bool(settings)
         if track is not None:
@@ -173,10 +164,9 @@ def mkv_edit(
             for other in tracks:
                 if default and other is not chosen and other["type"] == chosen["type"]:
                     edits += [*_selecting(other), "--set", "flag-default=0"]
-        tasks.append(
-            Task(["mkvpropedit", file.path, *edits, *split_options(options)], file, [file])
-        )
-    return run_tasks(context, tasks)
+        return Task(["mkvpropedit", file.path, *edits, *split_options(options)], [file])
+
+    return run_tasks(context, selected or [path], plan)
 
 
 def _identified(context: Context, file: Entry) -> dict[str, Any]:

@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Sequence
 from pathlib import PurePath
 
 from toolcrib.core.context import Context
 from toolcrib.errors import Refused, ToolError
 from toolcrib.guard.reading import Entry
+from toolcrib.text.wording import byte_size
 
 
 def source_file(context: Context, path: str) -> Entry:
@@ -29,21 +29,11 @@ def output_file(context: Context, source: Entry, to: str) -> Entry:
     return context.changes.target(to.replace("*", name.stem))
 
 
-def is_taken(file: Entry) -> bool:
-    """A program that fails at its start leaves an empty file, which is worth nothing."""
-    return file.path.exists() and file.path.stat().st_size > 0
+def require_vacant(file: Entry, overwrite: bool) -> None:
+    # A program that fails at its start leaves an empty file, which is worth nothing.
+    if not overwrite and file.path.exists() and file.path.stat().st_size > 0:
+        raise ToolError(f"{file.name} already exists. Choose another name, or set overwrite.")
 
 
-def taken_error(file: Entry) -> ToolError:
-    return ToolError(f"{file.name} already exists. Choose another name, or set overwrite.")
-
-
-def require_distinct(sources: Sequence[Entry], targets: Sequence[Entry]) -> None:
-    seen = {source.path for source in sources}
-    for target in targets:
-        if target.path in seen:
-            raise ToolError(
-                f"{target.name} is also an input or another output. Give `to` another name or "
-                "folder; * stands for each file's own name, as in out/*.mp3."
-            )
-        seen.add(target.path)
+def with_size(file: Entry) -> str:
+    return f"{file.name} ({byte_size(file.path.stat().st_size)})"

@@ -11,8 +11,8 @@ from toolcrib.errors import ToolError
 from toolcrib.guard.reading import Entry
 from toolcrib.text.wording import counted
 from toolcrib.tools.media.clock import clock
-from toolcrib.tools.media.places import source_file
-from toolcrib.tools.media.programs import complaint, inspect, with_size
+from toolcrib.tools.media.places import source_file, with_size
+from toolcrib.tools.media.programs import complaint, inspect
 
 # ffmpeg goes by content, so a playlist named clip.mp4 could pull in other files or addresses.
 _CONTAINERS = """
@@ -35,9 +35,13 @@ class Recording:
         return float(self.facts["format"].get("duration", 0))
 
     @property
+    def demuxer(self) -> str:
+        return str(self.facts["format"]["format_name"].partition(",")[0])
+
+    @property
     def tags(self) -> dict[str, str]:
         # Ogg keeps a song's tags with its stream.
-        sounds = self.streams("audio") if self.facts["format"]["format_name"] == "ogg" else []
+        sounds = self.streams("audio") if self.demuxer == "ogg" else []
         return _tags(sounds[0] if sounds else self.facts["format"])
 
     def streams(self, kind: str) -> list[dict[str, Any]]:
