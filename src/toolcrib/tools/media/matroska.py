@@ -96,7 +96,7 @@ def mkv_extract(
         simple: Chapters as plain text, not XML.
         overwrite: Replace files that exist.
     """
-    mode = ["timestamps_v2" if part == "timestamps" else part]
+    mode: list[str] = ["timestamps_v2" if part == "timestamps" else part]
     mode += ["--simple"] * (simple and part == "chapters")
 
     def plan(source: Entry) -> Task:
