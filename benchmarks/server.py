@@ -12,11 +12,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
 
+import psutil
 from harness import TOOLCRIB, print_row, python_peer, reference_filesystem, scratch_root
 
 TOKEN = "benchmark-token-0123456789"
 MIXED_CLIENTS, MIXED_SECONDS = 200, 60
+
+
+class Server(NamedTuple):
+    port: int
+    pid: int
 
 
 def http_request(method: str, path: str, body: object = None) -> bytes:
@@ -50,15 +57,15 @@ def load(port: int, requests: Sequence[bytes], seconds: float) -> list[list[tupl
 
 
 @contextmanager
-def serving(before_port: list[str | Path], after_port: Sequence[str] = ()) -> Iterator[int]:
+def serving(before_port: list[str | Path], after_port: Sequence[str] = ()) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    quiet = {name: subprocess.DEVNULL for name in ("stdin", "stdout", "stderr")}
+    quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     process = subprocess.Popen([*before_port, "--port", str(port), *after_port], **quiet)
     try:
         while process.poll() is None and not is_listening(port):
             time.sleep(0.1)
-        yield port
+        yield Server(port, process.pid)
     finally:
         process.terminate()
         process.wait()
@@ -69,13 +76,25 @@ def is_listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def reads_a_second(port: int, request: bytes) -> float:
-    rates = []
-    for _ in range(5):
-        statuses = [status for replies in load(port, [request] * 16, 2) for status, _ in replies]
-        assert set(statuses) == {200}, Counter(statuses)
-        rates.append(len(statuses) / 2)
-    return statistics.median(rates)
+def processor_seconds(server: Server) -> float:
+    process = psutil.Process(server.pid)
+    return sum(sum(each.cpu_times()[:2]) for each in (process, *process.children(recursive=True)))
+
+
+def timed_reads(server: Server, request: bytes) -> tuple[float, float]:
+    """Reads a second, and the server's processor milliseconds for each."""
+    before = processor_seconds(server)
+    statuses = [status for replies in load(server.port, [request] * 16, 2) for status, _ in replies]
+    assert set(statuses) == {200}, Counter(statuses)
+    return len(statuses) / 2, (processor_seconds(server) - before) * 1000 / len(statuses)
+
+
+def compare_reads(contenders: dict[str, tuple[Server, bytes]]) -> None:
+    """They take turns, so that other load on the machine falls on all alike."""
+    rounds = [[timed_reads(*each) for each in contenders.values()] for _ in range(5)]
+    print_row("2 KB reads, 16 clients", "a second", "processor ms each")
+    for name, figures in zip(contenders, zip(*rounds, strict=True), strict=True):
+        print_row(name, *map(statistics.median, zip(*figures, strict=True)))
 
 
 def mixed_load(port: int) -> None:
@@ -86,6 +105,7 @@ def mixed_load(port: int) -> None:
             ("/mcp", {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": read}),
             ("/tools/file_search", {"text": "lazy dog"}),
             ("/tools/file_list", {}),
+            ("/file/read_safe", {"repository": "root", "path": "small.txt"}),
             ("/tools/file_write", {"path": "log.txt", "content": "a line\n", "append": True}),
         ]
     )
@@ -102,13 +122,20 @@ def main() -> None:
     mcpo = python_peer("mcpo", "mcpo==0.0.20", "fastapi==0.128.8", "mcp<2") / "mcpo"
     with scratch_root() as root:
         (small := root / "small.txt").write_text("The quick brown fox and the lazy dog.\n" * 54)
-        with serving([mcpo, "--host", "127.0.0.1"], ["--", *reference_filesystem(root)]) as port:
-            request = http_request("POST", "/read_text_file", {"path": str(small)})
-            print_row("mcpo, 2 KB reads a second", reads_a_second(port, request))
-        with serving([*TOOLCRIB, "serve", "--root", root]) as port:
-            request = http_request("POST", "/tools/file_read", {"path": str(small)})
-            print_row("toolcrib, 2 KB reads a second", reads_a_second(port, request))
-            mixed_load(port)
+        read = {"path": str(small)}
+        with (
+            serving([mcpo, "--host", "127.0.0.1"], ["--", *reference_filesystem(root)]) as peer,
+            serving([*TOOLCRIB, "serve", "--root", root]) as ours,
+        ):
+            in_repository = {"repository": "root", "path": small.name}
+            compare_reads(
+                {
+                    "mcpo": (peer, http_request("POST", "/read_text_file", read)),
+                    "REST": (ours, http_request("POST", "/tools/file_read", read)),
+                    "bridge": (ours, http_request("POST", "/file/read_safe", in_repository)),
+                }
+            )
+            mixed_load(ours.port)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ def rest_routes(address: Address) -> list[Route]:
             tools = listed_tools(runtime.catalogue, profile)
         except SetupError as error:
             return error_response(400, str(error))
-        return json_response(openapi(tools, address.public_url or str(request.base_url)[:-1]))
+        return json_response(openapi(tools, address.url_seen_by(request)))
 
     return [Route("/tools/{name}", _run_tool, methods=["POST"]), Route("/openapi.json", describe)]
 

@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from ipaddress import ip_address
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from toolcrib.errors import SetupError
+
+if TYPE_CHECKING:
+    from starlette.requests import Request
 
 # The second is Docker's name for this machine, by which Open WebUI in a container reaches it.
 _LOCAL_NAMES = ("localhost", "host.docker.internal")
@@ -21,6 +25,9 @@ class Address:
     @property
     def url(self) -> str:
         return self.public_url or self.local_url
+
+    def url_seen_by(self, request: "Request") -> str:
+        return self.public_url or str(request.base_url).removesuffix("/")
 
     def answers_to(self, host: str) -> bool:
         """A hostile page can point its own name at this machine, but not an IP address."""

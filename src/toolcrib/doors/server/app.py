@@ -15,6 +15,9 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from toolcrib.core.runtime import Runtime
+from toolcrib.doors.bridge.door import Bridge
+from toolcrib.doors.bridge.install import LINK_PATH
+from toolcrib.doors.bridge.replies import gate_refusal
 from toolcrib.doors.chat.about import about_routes
 from toolcrib.doors.chat.completions import ChatDoor
 from toolcrib.doors.mcp import mcp_server
@@ -24,7 +27,7 @@ from toolcrib.doors.server.address import Address
 from toolcrib.doors.server.callers import Callers, caller_of
 from toolcrib.doors.server.gate import Gate
 from toolcrib.doors.server.request_log import RequestLog
-from toolcrib.doors.server.responses import error_response
+from toolcrib.doors.server.responses import ErrorShape, error_response
 from toolcrib.doors.server.running import Service
 from toolcrib.guard.server_token import server_token
 
@@ -32,7 +35,7 @@ MAX_BODY_BYTES = 32_000_000
 MAX_CALLS_AT_ONCE = 64
 
 
-def build_app(runtime: Runtime, address: Address) -> Service:
+def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
     callers = Callers(runtime, server_token(runtime.settings))
     sign_in_routes = oauth_routes(runtime.database, address.url)
     # Plain JSON replies and no sessions: these pass through any tunnel. The gate checks Host.
@@ -48,8 +51,20 @@ def build_app(runtime: Runtime, address: Address) -> Service:
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MAX_CALLS_AT_ONCE))
         with closing(callers), closing(chat):
-            async with mcp.run():
+            async with mcp.run(), bridge.sweeping():
                 yield
+
+    def error_shape_for(path: str) -> ErrorShape:
+        return gate_refusal if bridge.owns(path) else error_response
+
+    def http_error(request: Request, error: Exception) -> Response:
+        assert isinstance(error, HTTPException)
+        shape = error_shape_for(request.scope["path"])
+        return shape(error.status_code, error.detail, None, error.headers)
+
+    def end_requests() -> None:
+        chat.stop_all()
+        bridge.stopping.begin()
 
     app = Starlette(
         routes=[
@@ -57,20 +72,17 @@ def build_app(runtime: Runtime, address: Address) -> Service:
             Route("/mcp", StreamableHTTPASGIApp(mcp), methods=["POST"]),
             Route("/v1/chat/completions", chat.respond, methods=["POST"]),
             Route("/", chat.respond, methods=["POST"]),
-            *about_routes(),
+            *about_routes(repositories_count=len(bridge.repositories.enabled)),
+            *bridge.routes(),
             *sign_in_routes,
+            bridge.drop_ins,
         ],
-        exception_handlers={HTTPException: _http_error},
+        exception_handlers={HTTPException: http_error},
         lifespan=lifespan,
         max_body_size=MAX_BODY_BYTES,
     )
-    open_paths = {"/health", *(route.path for route in sign_in_routes)}
-    gated: ASGIApp = Gate(app, callers, address, open_paths)
+    open_paths = {"/health", LINK_PATH, *(route.path for route in sign_in_routes)}
+    gated: ASGIApp = Gate(app, callers, address, open_paths, error_shape_for)
     if origins := address.other_origins:
         gated = CORSMiddleware(gated, origins, allow_methods=["*"], allow_headers=["*"])
-    return Service(RequestLog(gated, runtime.redactor), chat.stop_all)
-
-
-def _http_error(_request: Request, error: Exception) -> Response:
-    assert isinstance(error, HTTPException)
-    return error_response(error.status_code, error.detail, headers=error.headers)
+    return Service(RequestLog(gated, runtime.redactor), end_requests)

@@ -5,7 +5,7 @@ A tunnel connects from loopback, so the peer's address proves nothing and is nev
 
 import time
 from collections import deque
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
@@ -13,16 +13,23 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from toolcrib.doors.server.address import Address
 from toolcrib.doors.server.callers import SCOPE_KEY, Callers
-from toolcrib.doors.server.responses import error_response
+from toolcrib.doors.server.responses import ErrorShape
 from toolcrib.errors import ToolcribError
 
 FAILURES_A_MINUTE = 30
+_FOREIGN_ORIGIN = "That web page may not use this server: see --allow-origin."
 
 
 class Gate:
     def __init__(
-        self, app: ASGIApp, callers: Callers, address: Address, open_paths: Collection[str]
+        self,
+        app: ASGIApp,
+        callers: Callers,
+        address: Address,
+        open_paths: Collection[str],
+        error_shape_for: Callable[[str], ErrorShape],
     ) -> None:
+        self._error_shape_for = error_shape_for
         self._app = app
         self._callers = callers
         self._address = address
@@ -34,36 +41,36 @@ class Gate:
         await (refusal or self._app)(scope, receive, send)
 
     def _refusal(self, scope: Scope) -> Response | None:
-        headers = Headers(scope=scope)
+        path, headers = scope["path"], Headers(scope=scope)
         host, origin = headers.get("host", ""), headers.get("origin")
         if not self._address.answers_to(host):
-            return error_response(
+            return self._error_shape_for(path)(
                 421,
                 f"This server does not answer to the name {host[:100]!r}. "
                 "Behind a tunnel or proxy, start it with --public-url.",
             )
         if origin is not None and not self._address.accepts_origin(origin, host):
-            return error_response(403, "That web page may not use this server: see --allow-origin.")
-        if scope["path"] in self._open_paths:
+            return self._error_shape_for(path)(403, _FOREIGN_ORIGIN)
+        if path in self._open_paths:
             return None
         scheme, _, secret = headers.get("authorization", "").partition(" ")
         try:
             caller = self._callers.identify(secret.strip()) if scheme.lower() == "bearer" else None
         except ToolcribError as error:
-            return error_response(403, str(error))
+            return self._error_shape_for(path)(403, str(error))
         scope[SCOPE_KEY] = caller
-        return None if caller else self._unauthorized(is_guess=bool(secret))
+        return None if caller else self._unauthorized(path, is_guess=bool(secret))
 
-    def _unauthorized(self, is_guess: bool) -> Response:
+    def _unauthorized(self, path: str, is_guess: bool) -> Response:
         # Only wrong tokens are counted and limited, so a stranger can't lock the owner out.
         if is_guess:
             is_full = len(self._failures) == FAILURES_A_MINUTE
             if is_full and self._failures[0] > time.monotonic() - 60:
                 message = "Too many wrong API keys. Try again in a minute."
-                return error_response(429, message, headers={"Retry-After": "60"})
+                return self._error_shape_for(path)(429, message, None, {"Retry-After": "60"})
             self._failures.append(time.monotonic())
         metadata = f"{self._address.url}/.well-known/oauth-protected-resource/mcp"
-        return error_response(
+        return self._error_shape_for(path)(
             401,
             "The API key is missing, wrong or expired. `toolcrib token show` prints it.",
             "invalid_api_key",

@@ -1,10 +1,13 @@
 """JSON replies, and errors in OpenAI's shape."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from starlette.responses import Response
+
+ErrorShape = Callable[..., Response]
+"""Takes what `error_response` takes."""
 
 
 def json_response(

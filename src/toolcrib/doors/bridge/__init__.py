@@ -1,0 +1,1 @@
+"""The routes of Local Agent Server, as translations onto the call path."""

@@ -1,0 +1,1 @@
+"""The other end of the chunk routes: `toolcrib push` and `toolcrib pull`."""
