@@ -164,6 +164,10 @@ class Web:
     def has_secret(self, name: str) -> bool:
         return name in self._secrets.all()
 
+    def is_bound(self, name: str, address: str) -> bool:
+        secret = self._secrets.all().get(name)
+        return secret is not None and is_among(parse_url(address), self._secrets.hosts(secret))
+
     def _admitted(self, address: str) -> Outgoing:
         request = Outgoing.checked("GET", address, {}, b"")
         if request.secret_names or not request.only_reads:

@@ -144,6 +144,16 @@ def test_a_site_is_searched_through_its_api(using, site, name):
     assert "may have changed" in crib.fails("web_search", query="otters", site=name)
 
 
+def test_a_github_token_is_sent_only_once_it_is_bound(using, site, root):
+    site.page("/search/issues", {"items": [{"title": "Bug", "state": "open", "html_url": FOUND}]})
+    (root / ".env").write_text(f"GITHUB_TOKEN={KEY}\n")
+    crib = using("github")
+    assert crib.ok("web_search", query="is:issue otters", site="github") == f"Bug (open)\n{FOUND}"
+    crib.runtime.secrets.bind(crib.runtime.secrets.find("github_token"), [site.host])
+    crib.ok("web_search", query="is:issue otters", site="github")
+    assert [each.headers["Authorization"] for each in site.visits] == [None, f"Bearer {KEY}"]
+
+
 def test_pypi_looks_a_name_up_and_leaves_other_words_to_the_web(using, site):
     info = {"name": "otter", "version": "2", "package_url": FOUND, "summary": None}
     site.page("/pypi/otter/json", {"info": info})

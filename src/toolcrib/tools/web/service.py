@@ -27,6 +27,8 @@ class Api:
     address: str = ""
     secret: str = ""
     header: tuple[str, str] = ("Authorization", "Bearer {}")
+    key_is_optional: bool = False
+    """Then a key is used only where the owner has bound it, and never asked about."""
 
 
 class Service:
@@ -35,7 +37,10 @@ class Service:
         self.web = context.web.for_service(api.name)
         own_address = self.web.service_address(api.name)
         self.address = own_address or api.address
-        self.has_key = bool(api.secret) and self.web.has_secret(api.secret)
+        if api.key_is_optional:
+            self.has_key = self.web.is_bound(api.secret, self.address)
+        else:
+            self.has_key = self.web.has_secret(api.secret)
         self.is_set_up = bool(own_address) or self.has_key
 
     def require_set_up(self) -> None:

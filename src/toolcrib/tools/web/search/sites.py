@@ -103,8 +103,9 @@ def _wikipedia(service: Service, query: Query) -> list[Hit]:
     ]
 
 
+_GITHUB = Api("github", "https://api.github.com", "github_token", key_is_optional=True)
 SITES = {
-    "github.com": Source(Api("github", "https://api.github.com", "github_token"), _github),
+    "github.com": Source(_GITHUB, _github),
     "npmjs.com": Source(Api("npm", "https://registry.npmjs.org"), _npm),
     "pypi.org": Source(Api("pypi", "https://pypi.org"), _pypi),
     "arxiv.org": Source(Api("arxiv", "https://export.arxiv.org"), _arxiv),
