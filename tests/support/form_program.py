@@ -1,6 +1,8 @@
 """A GTK form, run by the system's Python. It prints each thing that happens to it as JSON."""
 
 import json
+import os
+import pty
 import sys
 
 import gi
@@ -25,7 +27,8 @@ def add_field(label, visible=True):
 
 def submit(_button):
     texts = {label: field.get_text() for label, field in fields.items()}
-    tell("submit", **texts, Subscribe=subscribe.get_active(), Copies=copies.get_value())
+    choices = {"Subscribe": subscribe.get_active(), "Size": size.get_active_text()}
+    tell("submit", **texts, **choices, Copies=copies.get_value())
 
 
 def on_pad(_pad, event):
@@ -38,6 +41,9 @@ def on_pad(_pad, event):
         tell(event.type.value_nick, button=event.get_button()[1], **place)
 
 
+if sys.argv[2:] and pty.fork()[0] == 0:
+    os.execvp(sys.argv[2], sys.argv[2:])
+
 window = Gtk.Window(title=sys.argv[1], border_width=12)
 Gtk.Settings.get_default().set_property("gtk-font-name", "DejaVu Sans 14")
 column = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=8)
@@ -45,6 +51,10 @@ fields = {name: add_field(name, name != "Password") for name in ("Name", "City",
 subscribe = Gtk.CheckButton(label="Subscribe")
 copies = Gtk.SpinButton.new_with_range(1, 9, 1)
 copies.get_accessible().set_name("Copies")
+size = Gtk.ComboBoxText()
+size.get_accessible().set_name("Size")
+for choice in ("Small", "Large"):
+    size.append_text(choice)
 button = Gtk.Button(label="Submit")
 button.connect("clicked", submit)
 pad = Gtk.DrawingArea(height_request=100)
@@ -55,7 +65,7 @@ pad.add_events(
 )
 for signal in ("button-press", "button-release", "scroll", "motion-notify"):
     pad.connect(f"{signal}-event", on_pad)
-for widget in (subscribe, copies, button, Gtk.Button(label="Archive", sensitive=False), pad):
+for widget in (subscribe, copies, size, button, Gtk.Button(label="Archive", sensitive=False), pad):
     column.add(widget)
 for signal in ("key-press", "key-release"):
     window.connect(

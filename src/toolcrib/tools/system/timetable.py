@@ -7,9 +7,9 @@ from toolcrib.errors import ToolError
 
 WEEKDAYS = ("sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_RANGES = ((0, 59), (0, 23), (1, 31), (1, 12), (0, 7))
-_NAMES = {name[:3]: number for number, name in enumerate(WEEKDAYS)}
-_NAMES |= {name: number for number, name in enumerate(MONTHS, 1)}
+_FIELDS = ((0, 59, ()), (0, 23, ()), (1, 31, ()), (1, 12, MONTHS), (0, 7, WEEKDAYS))
+_CRON_LINE = re.compile(r"([\d*]\S* ){3}\S+ \S+")
+_CLOCK = re.compile(r"\b(?<!every )(\d{1,2})(?:[:.](\d\d))? ?(?:([ap])\.?m\b\.?)?")
 _DAYS = {"day": "*", "daily": "*", "night": "*", "nightly": "*", "weekday": "1-5", "weekend": "0,6"}
 _DAYS |= {name[:size]: str(number) for number, name in enumerate(WEEKDAYS) for size in (3, 9)}
 _FILLERS = {"every", "each", "on", "at", "and"}
@@ -32,10 +32,8 @@ class Timetable(NamedTuple):
     @classmethod
     def parse(cls, when: str) -> "Timetable":
         text = " ".join(when[:300].lower().split()).removeprefix("@")
-        fields = (
-            text if re.match(r"[\d*]\S*( [\d*]\S*){2}( \S+){2}$", text) else _cron(text)
-        ).split()
-        *others, weekdays = (_numbers(f, *span) for f, span in zip(fields, _RANGES, strict=True))
+        fields = (text if _CRON_LINE.fullmatch(text) else _cron(text)).split()
+        *others, weekdays = (_numbers(f, *span) for f, span in zip(fields, _FIELDS, strict=True))
         minutes, hours, days, months = others
         return cls(minutes, hours, days, months, tuple(sorted({day % 7 for day in weekdays})))
 
@@ -55,7 +53,7 @@ def _cron(text: str) -> str:
             raise ToolError("An interval must divide an hour or a day evenly, as 15 minutes does.")
         return f"0 */{step} * * *" if is_hours else f"*/{step} * * * *"
     text = text.replace("noon", "12:00").replace("midnight", "0:00")
-    clock = re.search(r"\b(\d{1,2})(?:[:.](\d\d))? ?(?:([ap])\.?m\b\.?)?", text)
+    clock = _CLOCK.search(text)
     words = re.findall(r"[^\s,]+", text.replace(clock[0], " ", 1) if clock else text)
     days = [_DAYS.get(word.removesuffix("s"), "") for word in words if word not in _FILLERS]
     if not days or "" in days:
@@ -70,11 +68,13 @@ def _cron(text: str) -> str:
     return f"{minute} {hour} * * {','.join(day for day in days if day != '*') or '*'}"
 
 
-def _numbers(field: str, least: int, most: int) -> tuple[int, ...]:
+def _numbers(field: str, least: int, most: int, names: tuple[str, ...]) -> tuple[int, ...]:
     if field in ("*", "*/1"):
         return ()
     numbers: set[int] = set()
-    for part in re.sub(r"[a-z]+", lambda name: str(_NAMES.get(name[0], "?")), field).split(","):
+    for number, name in enumerate(names, least):
+        field = re.sub(rf"\b{name[:3]}\b", str(number), field)
+    for part in field.split(","):
         found = re.fullmatch(r"(?:\*|(\d+)(?:-(\d+))?)(?:/([1-9]\d*))?", part, re.ASCII)
         if not found:
             raise ToolError(_HELP)
