@@ -29,7 +29,7 @@ def test_one_yes_covers_one_window_for_some_minutes(crib, asked, open_form, monk
     crib.ok("keyboard_type", text="a", window="Diary")
     crib.ok("screen_capture")
     crib.ok("keyboard_press", keys="ctrl+alt+k", window="Order")
-    assert "Diary" in asked[2].summary
+    assert "Diary" in asked[2].detail
     assert [need.scope for need in asked[3:]] == ["the screen", "press Ctrl+Alt+k"]
 
     later = time.time() + 601
@@ -54,7 +54,9 @@ def test_nothing_is_seen_or_sent_before_a_yes(make_crib, form):
         "clipboard_save": {},
         "clipboard_write": {"text": "a"},
     }.items():
-        assert unattended.call(tool, **arguments).approval, tool
+        outcome = unattended.call(tool, **arguments)
+        assert outcome.approval, tool
+        assert form.title not in outcome.text
     assert form.strokes() == sent
     assert not form.events("submit")
 
@@ -95,5 +97,5 @@ def test_each_input_to_a_terminal_is_asked(crib, asked, open_form):
     open_form("Terminal", "cat")
     crib.ok("keyboard_type", text="ls")
     crib.ok("keyboard_type", text="pwd")
-    assert [need.detail for need in asked] == ["type text='ls'", "type text='pwd'"]
+    assert [need.detail.splitlines()[1] for need in asked] == ["type text='ls'", "type text='pwd'"]
     assert asked[0].scope != asked[1].scope

@@ -39,6 +39,15 @@ def test_a_form_is_filled_by_mouse_and_keyboard(crib, open_form):
     assert not other.strokes()
 
 
+def test_typed_text_is_read_back_from_a_screenshot(crib, form):
+    crib.ok("window_invoke", window="Order", control="Name", value="Ada Lovelace")
+    crib.ok("mouse_click", window="Order", control="City")
+    crib.ok("keyboard_type", text="Reykjavik 101\t")
+    read = crib.ok("vision_ocr", path=crib.call("screen_capture", window="Order").data["path"])
+    assert "Ada Lovelace" in read
+    assert "Reykjavik 101" in read
+
+
 def test_every_button_wheel_and_drag(crib, form):
     pad = place_of(crib, "Pad")
     for button in ("right", "middle", "back", "forward"):
@@ -57,6 +66,7 @@ def test_every_button_wheel_and_drag(crib, form):
     assert any(pad["x"] < each["x"] < end["x"] for each in form.events("motion"))
 
     releases = len(form.events("button-release"))
+    assert "is outside" in crib.fails("mouse_drag", **pad, to_x=5, to_y=5)
     assert "Still down" in crib.ok("mouse_click", event="down")
     assert len(form.events("button-release")) == releases
     assert "Still down" not in crib.ok("mouse_click", event="up")
@@ -96,8 +106,8 @@ def test_bad_steps_send_nothing(crib, form):
     def fails(step):
         return crib.fails("input_sequence", steps=[{"action": "type", "text": "a"}, step])
 
-    assert "must be one of type" in fails({"action": "jump"})
-    assert "must be one of type" in fails({"text": "a"})
+    assert "must be one of click" in fails({"action": "jump"})
+    assert "must be one of click" in fails({"text": "a"})
     assert "no field 'key'" in fails({"action": "press", "key": "a"})
     assert "Enter" in fails({"action": "press", "keys": "entre"})
     assert "25 seconds" in fails({"action": "wait", "seconds": 26})

@@ -38,6 +38,9 @@ def test_a_form_is_filled_by_the_names_of_its_controls(crib, form):
     for control, value in {**values, "Copies": "3", "Size": "large"}.items():
         crib.ok("window_invoke", window="Order form", control=control, value=value)
     assert "= on" in crib.ok("window_invoke", window="Order", control="Subscribe", value="on")
+    crib.ok("window_invoke", window="Order", control="#1", use="clear")
+    assert "Zoë" not in crib.ok("window_controls")
+    crib.ok("window_invoke", window="Order", control="name field", value="Zoë 日本")
     listing = crib.ok("window_controls")
     assert '#2 text field "City" = Oslo' in listing
     assert f'"Password" = {MASK}' in listing
@@ -100,7 +103,7 @@ def test_the_clipboard_holds_text_and_images(crib, display):
     crib.ok("clipboard_save", to="back.png")
     assert Image.open("back.png").getpixel((5, 5)) == (0, 128, 128, 255)
 
-    crib.ok("clipboard_write", text="")
+    crib.ok("clipboard_write", clear=True)
     assert "no text or image" in crib.ok("clipboard_read")
     assert "either text" in crib.fails("clipboard_write")
 

@@ -52,12 +52,12 @@ def test_sensors_from_libre_hardware_monitor(make_crib, site):
     core = node("Core", Value="61.0 °C", SensorId="/gpu-nvidia/0/temperature/0")
     fan = node("Fan #1", Value="900 RPM", SensorId="/lpc/nct6798d/0/fan/0")
     parts = node("RTX 4070", node("Temperatures", core)), node("Board", node("Fans", fan))
-    site.add("/data.json", json.dumps(node("Sensor", node("PC", *parts))), "application/json")
+    site.page("/data.json", json.dumps(node("Sensor", node("PC", *parts))))
     crib = make_crib(services=(f"librehardwaremonitor={site.url}",))
     assert "gpu.RTX 4070.Temperatures.Core: 61.0 °C" in crib.ok("system_info", fields="GPU temps")
     assert "900 RPM" in crib.ok("system_info", fields="fan speeds")
 
-    site.add("/data.json", "<html>", "text/html")
+    site.page("/data.json", "<html>")
     assert "did not answer as" in crib.fails("system_info", fields="RTX")
 
 

@@ -1,4 +1,7 @@
-"""What the owner is asked about the desktop. One yes covers one window for some minutes."""
+"""What the owner is asked about the desktop. One yes covers one window for some minutes.
+
+A waiting call's summary goes back to the model, so a window's title is only in the detail.
+"""
 
 import time
 from dataclasses import dataclass
@@ -24,8 +27,8 @@ class Consent:
 
     def to_see(self, window: Window) -> None:
         if not self._covers(_lease("control", window), f"control {window.program}"):
-            summary = f"See what is in the window {window}"
-            self._for_a_while(_lease("see", window), f"see {window.program}", summary)
+            summary = f"See what is in this one window of {window.program}"
+            self._for_a_while(_lease("see", window), f"see {window.program}", summary, str(window))
 
     def to_control(self, window: Window, action: str) -> None:
         """`action` is the whole of what this call would do, in words."""
@@ -33,11 +36,11 @@ class Consent:
 
         refuse_our_own(window)
         if may_be_terminal(window):
-            summary = f"Send this to {window}, where it may run commands outside the sandbox"
-            self.once(f"{window.program}: {action}", summary, action)
+            summary = f"Send this to {window.program}, where it may run commands outside the sandbox"
+            self.once(f"{window.program}: {action}", summary, f"{window}\n{action}")
         else:
-            summary = f"See, type and click in the window {window}"
-            scope, detail = f"control {window.program}", f"First: {action}"
+            summary = f"See, type and click in this one window of {window.program}"
+            scope, detail = f"control {window.program}", f"{window}\nFirst: {action}"
             self._for_a_while(_lease("control", window), scope, summary, detail)
 
     def _for_a_while(self, lease: str, scope: str, summary: str, detail: str = "") -> None:

@@ -1,5 +1,6 @@
 """The keyboard and mouse, kept to one window. Every event is checked just before it is sent."""
 
+import re
 import sys
 import time
 
@@ -11,7 +12,9 @@ from toolcrib.guard.desktop.keys import Chord
 from toolcrib.guard.desktop.prompts import refuse_our_page
 from toolcrib.guard.desktop.windows import Button, Desktop, Point, Window
 
-_CHARACTERS_BETWEEN_CHECKS = 16
+_BETWEEN_CHECKS = re.compile(r"[\n\t]|[^\n\t]{1,32}")
+_KEY_FOR = {"\n": "Enter", "\t": "Tab"}
+_TYPING_SECONDS = 25
 _MOVES_A_SECOND = 60
 _PASTE_SECONDS = 0.3
 
@@ -22,15 +25,15 @@ class Hands:
         self._desktop, self._devices = desktop, desktop.devices()
 
     def type(self, text: str) -> None:
-        for number, line in enumerate(text.split("\n")):
-            if number:
-                self.press(("Enter",))
-            for column, cell in enumerate(line.split("\t")):
-                if column:
-                    self.press(("Tab",))
-                for start in range(0, len(cell), _CHARACTERS_BETWEEN_CHECKS):
-                    self._check_focus()
-                    self._devices.type(cell[start : start + _CHARACTERS_BETWEEN_CHECKS])
+        deadline = time.monotonic() + _TYPING_SECONDS
+        for piece in _BETWEEN_CHECKS.finditer(text):
+            try:
+                if time.monotonic() > deadline:
+                    raise ToolError("Typing is slow here. Send the rest with paste=true.")
+                self._type_piece(piece[0])
+            except ToolError as error:
+                error.args = (f"Typed {piece.start()} of {len(text)} characters. {error}",)
+                raise
 
     def paste(self, text: str) -> None:
         """Text or an image that the clipboard held is put back."""
@@ -62,7 +65,7 @@ class Hands:
             HELD.set(self._devices, key, down=False)
 
     def move(self, point: Point, seconds: float = 0) -> None:
-        self._check_reach(point)
+        self.check_reach(point)
         start, moves = self._desktop.pointer() or point, round(seconds * _MOVES_A_SECOND)
         for done in range(1, moves):
             x, y = (a + (b - a) * done // moves for a, b in zip(start, point, strict=True))
@@ -71,16 +74,17 @@ class Hands:
         self._devices.move(point)
 
     def click(self, point: Point, button: Button, count: int) -> None:
-        self._check_reach(point)
+        self.check_reach(point)
         self._devices.click(point, button, count)
         self._desktop.settle(self.window)
 
     def button(self, point: Point, button: Button, down: bool) -> None:
-        self._check_reach(point)
+        self.check_reach(point)
         HELD.set(self._devices, button, down)
+        self._desktop.settle(self.window)
 
     def scroll(self, point: Point, right: int, down: int) -> None:
-        self._check_reach(point)
+        self.check_reach(point)
         self._devices.scroll(point, right, down)
 
     def now(self) -> Window:
@@ -89,11 +93,19 @@ class Hands:
         refuse_our_page(window)
         return window
 
+    def _type_piece(self, piece: str) -> None:
+        if piece in _KEY_FOR:
+            self.press((_KEY_FOR[piece],))
+        else:
+            self._check_focus()
+            self._devices.type(piece)
+            self._desktop.settle(self.window)
+
     def _check_focus(self) -> None:
         if not self.now().active:
             raise ToolError(f"Another window came in front of {self.window}. See window_list.")
 
-    def _check_reach(self, point: Point) -> None:
+    def check_reach(self, point: Point) -> None:
         window, there = self.now(), self._desktop.window_at(point)
         if there is None or there.id != window.id:
             raise Refused(

@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import suppress
+from importlib import import_module
 from pathlib import PurePath
 
 import psutil
@@ -37,6 +38,8 @@ def may_be_terminal(window: Window) -> bool:
     processes = _processes_behind(window)
     if not processes:
         return window.program.lower() != _STARTS_EVERYTHING
+    if psutil.POSIX:  # psutil lists the terminals once, and would miss any opened since.
+        import_module("psutil._psposix").get_terminal_map.cache_clear()
     own = _terminal(processes[0])
     return any(
         _name(each).removesuffix(".exe") in _WINDOWS_TERMINALS or _terminal(each) not in (None, own)
@@ -87,6 +90,6 @@ def _name(process: psutil.Process) -> str:
 
 def _terminal(process: psutil.Process) -> str | None:
     """Windows has no such thing."""
-    with suppress(psutil.Error, AttributeError):
+    with suppress(psutil.Error, ValueError):
         return str(process.as_dict(["terminal"])["terminal"] or "") or None
     return None

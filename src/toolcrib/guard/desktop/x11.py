@@ -1,8 +1,9 @@
 """An X11 desktop, through its window manager. This sees windows that have no accessibility tree."""
 
 import os
+import sys
 import time
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
 from typing import Any
 
 import mss
@@ -36,7 +37,8 @@ _WITHOUT_PING_SECONDS = 0.05
 class X11Desktop:
     def __init__(self) -> None:
         try:
-            self._display = Display()
+            with redirect_stdout(sys.stderr):  # Xlib prints its warnings, into a result's JSON.
+                self._display = Display()
         except (error.DisplayError, error.ConnectionClosedError, OSError):
             message = f"the display {os.environ['DISPLAY']} can't be opened."
             raise Unsupported(message, PLATFORMS) from None
@@ -53,20 +55,22 @@ class X11Desktop:
         return found
 
     def act(self, window: Window, action: WindowAction) -> None:
+        handle = self._handle(window)
         if action == "close":
-            self._ask(window, "_NET_CLOSE_WINDOW", X.CurrentTime, _FROM_PAGER)
+            self._ask(handle, "_NET_CLOSE_WINDOW", X.CurrentTime, _FROM_PAGER)
         elif action == "minimize":
-            self._ask(window, "WM_CHANGE_STATE", _ICONIC)
+            self._ask(handle, "WM_CHANGE_STATE", _ICONIC)
         else:
             if action != "focus":
                 states = map(self._atom, _MAXIMIZED)
-                self._ask(window, "_NET_WM_STATE", int(action == "maximize"), *states, _FROM_PAGER)
-            self._ask(window, "_NET_ACTIVE_WINDOW", _FROM_PAGER, X.CurrentTime)
+                self._ask(handle, "_NET_WM_STATE", int(action == "maximize"), *states, _FROM_PAGER)
+            self._ask(handle, "_NET_ACTIVE_WINDOW", _FROM_PAGER, X.CurrentTime)
 
     def place(self, window: Window, box: Box) -> None:
-        left, right, top, bottom = self._frame(self._handle(window))
+        handle = self._handle(window)
+        left, right, top, bottom = self._frame(handle)
         size = max(box.width - left - right, 1), max(box.height - top - bottom, 1)
-        self._ask(window, "_NET_MOVERESIZE_WINDOW", _SET_PLACE_AND_SIZE, box.x, box.y, *size)
+        self._ask(handle, "_NET_MOVERESIZE_WINDOW", _SET_PLACE_AND_SIZE, box.x, box.y, *size)
 
     def grab(self, box: Box | None) -> tuple[Image.Image, Box]:
         whole = self._root.get_geometry()
@@ -98,10 +102,14 @@ class X11Desktop:
         return None
 
     def devices(self) -> Devices:
-        return X11Devices(self._display, self._settle_front)
+        return X11Devices(self._display, self._ping_front)
 
     def settle(self, window: Window) -> None:
-        """A window answers a ping only after it has handled all earlier events."""
+        self._wait_for_manager()
+        self._ping(window)
+
+    def _ping(self, window: Window) -> None:
+        """A window answers only after it has handled all earlier events."""
         handle, ping = self._handle(window), self._atom("_NET_WM_PING")
         with suppress(error.XError):
             if ping not in self._numbers(handle, "WM_PROTOCOLS"):
@@ -122,10 +130,22 @@ class X11Desktop:
                 if event.type == X.ClientMessage and list(event.data[1][:3]) == words:
                     return
 
-    def _settle_front(self) -> None:
+    def _wait_for_manager(self) -> None:
+        """It holds a click back until it has seen it, and later keys would overtake the click."""
+        question = "_NET_REQUEST_FRAME_EXTENTS"
+        if self._atom(question) not in self._numbers(self._root, "_NET_SUPPORTED"):
+            return
+        unseen = self._root.create_window(0, 0, 1, 1, 0, X.CopyFromParent)
+        self._ask(unseen, question)
+        deadline = time.monotonic() + _PING_SECONDS
+        while not self._numbers(unseen, "_NET_FRAME_EXTENTS") and time.monotonic() < deadline:
+            time.sleep(0.002)
+        unseen.destroy()
+
+    def _ping_front(self) -> None:
         for window in self.windows():
             if window.active:
-                self.settle(window)
+                self._ping(window)
 
     def _describe(self, number: int, *, active: bool) -> Window:
         handle = self._display.create_resource_object("window", number)
@@ -172,10 +192,10 @@ class X11Desktop:
         return self._display.create_resource_object("window", int(window.id, 16))
 
     def _message(self, handle: Any, kind: str, *words: int) -> Any:
-        data = [word % 2**32 for word in (*words, 0, 0, 0, 0)[:5]]
+        data = [word % 2**32 for word in words] + [0] * (5 - len(words))
         return ClientMessage(window=handle, client_type=self._atom(kind), data=(32, data))
 
-    def _ask(self, window: Window, kind: str, *words: int) -> None:
+    def _ask(self, handle: Any, kind: str, *words: int) -> None:
         mask = X.SubstructureRedirectMask | X.SubstructureNotifyMask
-        self._root.send_event(self._message(self._handle(window), kind, *words), event_mask=mask)
+        self._root.send_event(self._message(handle, kind, *words), event_mask=mask)
         self._display.sync()

@@ -29,6 +29,7 @@ _UNICODE_KEYSYMS = 0x1000000
 class X11Devices:
     def __init__(self, display: Any, settle: Callable[[], None]) -> None:
         self._display, self._settle = display, settle
+        self._borrowed: int | None = None
 
     def key(self, name: str, down: bool) -> None:
         if not (codes := self._codes_for(name)):
@@ -47,6 +48,7 @@ class X11Devices:
                     self._tap_borrowed_key(_keysym(character))
         finally:
             self._tap(caps_lock)
+            self._give_back()
 
     def move(self, point: Point) -> None:
         self._send(X.MotionNotify, 0, x=point[0], y=point[1])
@@ -84,18 +86,23 @@ class X11Devices:
         self._display.sync()
 
     def _tap_borrowed_key(self, keysym: int) -> None:
+        self._borrowed = self._borrowed or self._unused_key()
+        self._display.change_keyboard_mapping(self._borrowed, [(keysym, keysym)])
+        self._tap([self._borrowed])
+        self._settle()  # The window looks the key up only when it gets to the event.
+
+    def _give_back(self) -> None:
+        if self._borrowed:
+            self._display.change_keyboard_mapping(self._borrowed, [(X.NoSymbol, X.NoSymbol)])
+            self._display.sync()
+            self._borrowed = None
+
+    def _unused_key(self) -> int:
         first, last = self._display.display.info.min_keycode, self._display.display.info.max_keycode
         layout = self._display.get_keyboard_mapping(first, last - first + 1)
-        unused = [code for code, keysyms in enumerate(layout, first) if not any(keysyms)]
-        if not unused:
-            raise ToolError("The keyboard's layout lacks a character of that. Use paste=true.")
-        self._display.change_keyboard_mapping(unused[-1], [(keysym, keysym)])
-        try:
-            self._tap(unused[-1:])
-            self._settle()  # The window looks the key up only when it gets to the event.
-        finally:
-            self._display.change_keyboard_mapping(unused[-1], [(X.NoSymbol, X.NoSymbol)])
-            self._display.sync()
+        if unused := [code for code, keysyms in enumerate(layout, first) if not any(keysyms)]:
+            return unused[-1]
+        raise ToolError("The keyboard's layout lacks a character of that. Use paste=true.")
 
     def _send(self, kind: int, detail: int, **place: int) -> None:
         self._display.xtest_fake_input(kind, detail, **place)

@@ -60,19 +60,22 @@ def clipboard_save(context: Context, to: str = "") -> Result:
     examples=[("Copy the words good morning to my clipboard", {"text": "good morning"})],
     verbatim=True,
 )
-def clipboard_write(context: Context, text: str | None = None, image: str = "") -> Result:
+def clipboard_write(
+    context: Context, text: str = "", image: str = "", *, clear: bool = False
+) -> Result:
     """Put text, or an image file, on the clipboard.
 
     Args:
-        text: Empty text clears it.
+        text: What to copy.
         image: A picture's path, in place of text.
+        clear: Empty the clipboard.
     """
     require_display()
     with needs_extra("desktop"):
         from toolcrib.guard.desktop import clipboard
-    if image and not text:
+    if image and not (text or clear):
         return _copy_image(context, image)
-    if text is None or image or len(text) > MAX_PASTED:
+    if bool(text) == clear or image or len(text) > MAX_PASTED:
         raise ToolError(f"Give either text, of at most {MAX_PASTED:,} characters, or an image.")
     context.require_outside("write the clipboard", "Replace the clipboard with this text", text)
     clipboard.write_text(text)

@@ -17,7 +17,7 @@ from toolcrib.values import ValueType
 if TYPE_CHECKING:
     from toolcrib.guard.desktop.controls import Control
 
-Use = Literal["press", "focus", "toggle", "select", "expand", "collapse", "show_menu"]
+Use = Literal["press", "focus", "toggle", "select", "expand", "collapse", "show_menu", "clear"]
 _USUAL_USES = ("press", "toggle", "select", "expand")
 _TICKS = {"checked": "on", "unchecked": "off"}
 
@@ -68,8 +68,9 @@ def window_invoke(
         window: Its title or id.
         control: Its name, or its #number from window_controls.
         value: A field's new text, a number, or on or off for a tick box.
-        use: What to do, if not the control's usual action.
+        use: What to do, if not the control's usual action. clear empties a field.
     """
+    value = "" if use == "clear" else value
     with choosing.open_desktop() as desktop:
         from toolcrib.guard.desktop.controls import controls_of, find_control
 
@@ -84,10 +85,15 @@ def window_invoke(
         else:
             _set(found, value)
         desktop.settle(target)
+        if value is None and not use and found.element.editable:
+            text = f"Focused {_line(found)}. value fills it, and use=clear empties it."
+            return Result(text, _facts(found, target))
         if value is None and not found.element.checked:
             return Result(f"Used {_line(found)} in {target}.", _facts(found, target))
         now = next((each for each in controls_of(target)[0] if each.number == found.number), found)
-    return Result(f"Now {_line(now)} in {target}.", _facts(now, target))
+    # Some controls, such as GTK's lists of choices, don't tell their value.
+    text = f"Now {_line(now)}" if now.value or not value else f"Set {_line(now)}"
+    return Result(f"{text} in {target}.", _facts(now, target))
 
 
 def _use(control: Control, use: Use | None) -> None:

@@ -23,7 +23,7 @@ def keyboard_type(context: Context, text: str, window: str = "", *, paste: bool 
     Args:
         text: At most 5,000 characters. A line break presses Enter, and a tab Tab.
         window: Its title or id; by default the one in front.
-        paste: Go through the clipboard, which is put back. For long text.
+        paste: Go through the clipboard, which is put back. For long or non-Latin text.
     """
     done = f"{'Pasted' if paste else 'Typed'} {counted(len(text), 'character')}"
     return perform(context, [Step("paste" if paste else "type", text)], window, done)
@@ -88,4 +88,4 @@ def input_sequence(
         space: What x and y count from; by default the window if one is named, else the screen.
     """
     done = f"Did {counted(len(steps), 'step')}"
-    return perform(context, [Step.of(step) for step in steps], window, done, space)
+    return perform(context, steps, window, done, space)

@@ -25,7 +25,7 @@ MAX_STEPS = 200
 
 
 def perform(
-    context: Context, steps: Sequence[Step], window: str, done: str, space: Space | None = None
+    context: Context, given: Sequence[Step | dict[str, Any]], window: str, done: str, space: Space | None = None
 ) -> Result:
     """`done` starts the result's sentence. Positions are in the window, if one is named."""
     space = space or ("window" if window.strip() else "screen")
@@ -33,6 +33,9 @@ def perform(
         from toolcrib.guard.desktop.hands import Hands
 
         choosing.refuse_on_wayland("keyboard and mouse input")
+        steps = [each if isinstance(each, Step) else Step.of(each) for each in given]
+        for step in steps:
+            step.check()
         if not 0 < len(steps) <= MAX_STEPS or sum(s.seconds for s in steps) > PATIENCE_SECONDS:
             raise ToolError(
                 f"One call takes 1 to {MAX_STEPS} steps and {PATIENCE_SECONDS} seconds."

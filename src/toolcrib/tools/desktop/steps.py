@@ -57,7 +57,7 @@ class Step:
                 raise ToolError(f"A step's {name} {error}.") from None
         return cls(**values)
 
-    def __post_init__(self) -> None:
+    def check(self) -> None:
         if self.action in ("type", "paste"):
             self._check_text()
         if not 1 <= self.count <= MAX_REPEATS or max(abs(self.down), abs(self.right)) > MAX_REPEATS:
@@ -100,6 +100,7 @@ class Step:
         elif self.action == "scroll":
             hands.scroll(point, self.right, self.down)
         elif self.action == "drag":
+            hands.check_reach(end)  # Letting go at the start would be a click.
             hands.button(point, self.button, down=True)
             hands.move(end, self.seconds or _DRAG_SECONDS)
             hands.button(end, self.button, down=False)

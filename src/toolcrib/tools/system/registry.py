@@ -38,14 +38,14 @@ def registry_read(context: Context, key: str, name: str | None = None) -> Result
 
     Args:
         key: Its path, from a hive such as HKCU or HKLM.
-        name: Only this value. Empty text is the default value.
+        name: Only this value. The key's own is (default).
     """
     key = _full_name(key)
     context.require_outside(f"read {key}", f"Read the registry key {key}")
     values = {
         each: _shown(context, each, value)
         for each, (value, _) in values_in(key).items()
-        if name is None or each.casefold() == name.casefold()
+        if name is None or each.casefold() == _stored(name).casefold()
     }
     if name is not None and not values:
         raise ToolError(f"{key} has no value {name!r}. Leave name out to list them.")
@@ -81,7 +81,7 @@ def registry_write(
         raise ToolError("That holds a mask, which would replace the secret behind it.")
     summary = f"Set {name!r} to {value!r} in the registry key {key}, which can't be undone"
     context.require_outside(f"change {key}", summary, kind or "")
-    write_value(key, name, value, kind)
+    write_value(key, _stored(name), value, kind)
     return Result(f"Set {name or '(default)'} in {key}.")
 
 
@@ -108,7 +108,7 @@ def registry_delete(context: Context, key: str, name: str | None = None) -> Resu
             hive, _, path = key.partition("\\")
             winreg.DeleteKey(getattr(winreg, hive), path)
     else:
-        delete_value(key, name)
+        delete_value(key, _stored(name))
     return Result(f"Deleted {what}.")
 
 
@@ -132,6 +132,10 @@ def write_value(key: str, name: str, text: str, kind: Kind | None) -> None:
 def delete_value(key: str, name: str) -> None:
     with _opened(key, "KEY_SET_VALUE") as (winreg, handle):
         winreg.DeleteValue(handle, name)
+
+
+def _stored(name: str) -> str:
+    return "" if name.lower() == "(default)" else name
 
 
 def _converted(text: str, kind: int) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import platform
 import re
+import sys
 from typing import TYPE_CHECKING, Literal
 
 from toolcrib.core.context import Context
@@ -115,12 +116,10 @@ def _launchd_services(machine: Machine, _user: bool) -> list[_Row]:
 
 
 def _windows_services(machine: Machine, _user: bool) -> list[_Row]:
-    import sys
-
     import psutil
 
     machine.reader.conversation.read_private_data = True
     rows: list[_Row] = []
     if sys.platform == "win32":
-        rows = [(s.name(), s.status(), s.display_name()) for s in psutil.win_service_iter()]
+        rows = [(s.name(), s.status(), s.display_name() or "") for s in psutil.win_service_iter()]
     return rows
