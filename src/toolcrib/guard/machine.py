@@ -39,6 +39,7 @@ class ProgramFailed(ToolError):
 class Machine:
     settings: Settings
     reader: Reader
+    codec: tuple[str, str] = _CODEC
 
     def find(self, name: str) -> str | None:
         """Never in the workspace, where a sandboxed command could have left its own."""
@@ -113,7 +114,7 @@ class Machine:
         try:
             done = subprocess.run(
                 [self._program(words[0]), *words[1:]],
-                input=stdin.encode(*_CODEC),
+                input=stdin.encode(*self.codec),
                 capture_output=True,
                 timeout=timeout,
                 cwd=self._root.anchor,
@@ -123,6 +124,6 @@ class Machine:
         except subprocess.TimeoutExpired:
             raise ToolError(f"{words[0]} did not finish in {timeout:g} s.") from None
         if done.returncode:
-            said = one_line((done.stderr or done.stdout).decode(*_CODEC), 400)
+            said = one_line((done.stderr or done.stdout).decode(*self.codec), 400)
             raise ProgramFailed(f"{words[0]} failed with exit code {done.returncode}. {said}")
-        return done.stdout.decode(*_CODEC)
+        return done.stdout.decode(*self.codec)

@@ -61,6 +61,15 @@ def test_nothing_is_seen_or_sent_before_a_yes(make_crib, form):
     assert not form.events("submit")
 
 
+def test_a_screen_that_changes_meanwhile_is_not_asked_about_again(make_crib, asked, open_form):
+    def agree(need):
+        asked.append(need)
+        open_form(f"Form {len(asked)}")
+        return Answer.ONCE if len(asked) < 3 else Answer.NO
+
+    make_crib(mode="ask", ask_owner=agree).ok("screen_capture")
+
+
 def test_read_only_mode_ignores_an_earlier_yes(crib, make_crib, form):
     crib.ok("keyboard_type", text="a")
     assert "read-only" in make_crib(mode="read-only").fails("keyboard_type", text="b")

@@ -14,11 +14,6 @@ from toolcrib.text.wording import listed
 _PATIENCE_SECONDS = 3
 
 
-def require_display() -> None:
-    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or is_wayland()):
-        raise Unsupported("there is no display: DISPLAY and WAYLAND_DISPLAY are unset.", PLATFORMS)
-
-
 def is_wayland() -> bool:
     return bool(os.environ.get("WAYLAND_DISPLAY"))
 
@@ -34,7 +29,8 @@ def refuse_on_wayland(what: str) -> None:
 
 @contextmanager
 def open_desktop() -> Iterator[Desktop]:
-    require_display()
+    if sys.platform == "linux" and not (os.environ.get("DISPLAY") or is_wayland()):
+        raise Unsupported("there is no display: DISPLAY and WAYLAND_DISPLAY are unset.", PLATFORMS)
     desktop: Desktop
     with needs_extra("desktop"):
         from toolcrib.guard.desktop.accessible import AccessibleDesktop, explaining_failures

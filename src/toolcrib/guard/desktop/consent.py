@@ -36,7 +36,9 @@ class Consent:
 
         refuse_our_own(window)
         if may_be_terminal(window):
-            summary = f"Send this to {window.program}, where it may run commands outside the sandbox"
+            summary = (
+                f"Send this to {window.program}, where it may run commands outside the sandbox"
+            )
             self.once(f"{window.program}: {action}", summary, f"{window}\n{action}")
         else:
             summary = f"See, type and click in this one window of {window.program}"

@@ -76,7 +76,8 @@ class Hands:
     def click(self, point: Point, button: Button, count: int) -> None:
         self.check_reach(point)
         self._devices.click(point, button, count)
-        self._desktop.settle(self.window)
+        for _ in range(count):  # A window manager lets them through one at a time.
+            self._desktop.settle(self.window)
 
     def button(self, point: Point, button: Button, down: bool) -> None:
         self.check_reach(point)

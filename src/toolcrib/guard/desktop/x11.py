@@ -31,6 +31,7 @@ _ICONIC = 3
 _MAXIMIZED = ("_NET_WM_STATE_MAXIMIZED_VERT", "_NET_WM_STATE_MAXIMIZED_HORZ")
 _SET_PLACE_AND_SIZE = X.NorthWestGravity | 0xF << 8 | _FROM_PAGER << 12
 _PING_SECONDS = 2
+_HUNG_SECONDS = 15
 _WITHOUT_PING_SECONDS = 0.05
 
 
@@ -106,21 +107,21 @@ class X11Desktop:
 
     def settle(self, window: Window) -> None:
         self._wait_for_manager()
-        self._ping(window)
+        self._answers_ping(window, _PING_SECONDS)
 
-    def _ping(self, window: Window) -> None:
+    def _answers_ping(self, window: Window, seconds: float) -> bool:
         """A window answers only after it has handled all earlier events."""
         handle, ping = self._handle(window), self._atom("_NET_WM_PING")
         with suppress(error.XError):
             if ping not in self._numbers(handle, "WM_PROTOCOLS"):
                 time.sleep(_WITHOUT_PING_SECONDS)
-                return
+                return True
             self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
             words = [ping, time.monotonic_ns() % 2**31, handle.id]
             handle.send_event(
                 self._message(handle, "WM_PROTOCOLS", *words), onerror=lambda *_: True
             )
-            deadline = time.monotonic() + _PING_SECONDS
+            deadline = time.monotonic() + seconds
             while time.monotonic() < deadline:
                 if not self._display.pending_events():
                     handle.get_geometry()  # Raises once it has closed.
@@ -128,7 +129,8 @@ class X11Desktop:
                     continue
                 event = self._display.next_event()
                 if event.type == X.ClientMessage and list(event.data[1][:3]) == words:
-                    return
+                    return True
+        return False
 
     def _wait_for_manager(self) -> None:
         """It holds a click back until it has seen it, and later keys would overtake the click."""
@@ -144,8 +146,8 @@ class X11Desktop:
 
     def _ping_front(self) -> None:
         for window in self.windows():
-            if window.active:
-                self._ping(window)
+            if window.active and not self._answers_ping(window, _HUNG_SECONDS):
+                raise ToolError(f"{window} stopped answering. Check its last characters.")
 
     def _describe(self, number: int, *, active: bool) -> Window:
         handle = self._display.create_resource_object("window", number)

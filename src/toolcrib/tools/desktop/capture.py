@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from toolcrib.core.context import Context
-from toolcrib.errors import ToolError
+from toolcrib.errors import ToolError, Unsupported
 from toolcrib.extras import needs_extra
 from toolcrib.guard.desktop import choosing
 from toolcrib.guard.desktop.consent import Consent
-from toolcrib.guard.desktop.windows import Box, Point, Window
+from toolcrib.guard.desktop.windows import PLATFORMS, Box, Point, Window
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -67,10 +70,17 @@ def capture(
     return taken
 
 
-def clipboard_image(context: Context) -> Image:
-    choosing.require_display()
+def require_clipboard() -> None:
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        raise Unsupported("the clipboard needs an X11 or XWayland display.", PLATFORMS)
     with needs_extra("desktop"):
-        from toolcrib.guard.desktop import clipboard
+        import_module("copykitten")
+
+
+def clipboard_image(context: Context) -> Image:
+    require_clipboard()
+    from toolcrib.guard.desktop import clipboard
+
     consent(context).once("read the clipboard", "Read the clipboard")
     if (image := clipboard.read_image()) is None:
         raise ToolError("The clipboard holds no image.")

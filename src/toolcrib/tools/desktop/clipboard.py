@@ -4,11 +4,9 @@ from toolcrib.core.context import Context
 from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
-from toolcrib.extras import needs_extra
 from toolcrib.guard.credentials import mask_private_keys
-from toolcrib.guard.desktop.choosing import require_display
 from toolcrib.text.wording import counted
-from toolcrib.tools.desktop.capture import clipboard_image, consent
+from toolcrib.tools.desktop.capture import clipboard_image, consent, require_clipboard
 from toolcrib.tools.desktop.screen import picture_file, save_picture
 from toolcrib.tools.desktop.steps import MAX_PASTED
 
@@ -23,9 +21,9 @@ MAX_PIXELS = 50_000_000
 )
 def clipboard_read(context: Context) -> Result:
     """Show the text on the clipboard."""
-    require_display()
-    with needs_extra("desktop"):
-        from toolcrib.guard.desktop import clipboard
+    require_clipboard()
+    from toolcrib.guard.desktop import clipboard
+
     consent(context).once("read the clipboard", "Read the clipboard")
     if text := mask_private_keys(clipboard.read_text() or ""):
         return Result(text, {"text": text})
@@ -70,9 +68,9 @@ def clipboard_write(
         image: A picture's path, in place of text.
         clear: Empty the clipboard.
     """
-    require_display()
-    with needs_extra("desktop"):
-        from toolcrib.guard.desktop import clipboard
+    require_clipboard()
+    from toolcrib.guard.desktop import clipboard
+
     if image and not (text or clear):
         return _copy_image(context, image)
     if bool(text) == clear or image or len(text) > MAX_PASTED:

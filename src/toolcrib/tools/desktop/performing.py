@@ -25,7 +25,11 @@ MAX_STEPS = 200
 
 
 def perform(
-    context: Context, given: Sequence[Step | dict[str, Any]], window: str, done: str, space: Space | None = None
+    context: Context,
+    given: Sequence[Step | dict[str, Any]],
+    window: str,
+    done: str,
+    space: Space | None = None,
 ) -> Result:
     """`done` starts the result's sentence. Positions are in the window, if one is named."""
     space = space or ("window" if window.strip() else "screen")

@@ -70,5 +70,6 @@ def picture_file(context: Context, name: str, usual_stem: str) -> Entry:
 def save_picture(context: Context, file: Entry, picture: Picture) -> Image:
     kind, encoded = _FORMATS.get(file.path.suffix.lower(), "png"), io.BytesIO()
     (picture.convert("RGB") if kind == "jpeg" else picture).save(encoded, kind, compress_level=3)
-    context.changes.write(file, encoded.getvalue())
+    # The screen changes while the owner is asked, and an approval is tied to what was shown.
+    context.changes.write(file, encoded.getvalue(), shown="A picture.")
     return Image(encoded.getvalue(), f"image/{kind}")

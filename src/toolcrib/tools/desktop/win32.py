@@ -16,7 +16,8 @@ from toolcrib.tools.shell.report import PATIENCE_SECONDS
 _PRELUDE = """#Requires AutoHotkey v2.0
 #NoTrayIcon
 #Warn All, StdOut
-OnError((problem, *) => (FileAppend(problem.Message "`n", "**", "UTF-8-RAW"), ExitApp(1)))
+FileEncoding "UTF-8-RAW"
+OnError((problem, *) => (FileAppend(problem.Message "`n", "**"), ExitApp(1)))
 CoordMode "Mouse", "Window"
 AgenticWindowMouseMove(x, y) => MouseMove(x, y)
 AgenticWindowClick(x, y, button := "Left", count := 1) => MouseClick(button, x, y, count)
@@ -95,7 +96,7 @@ def _run_script(context: Context, script: str, window: str) -> Result:
 
     folder = os.path.join(os.environ.get("PROGRAMFILES", ""), "AutoHotkey", "v2")
     names = ("autohotkey", "AutoHotkey64", os.path.join(folder, "AutoHotkey64.exe"))
-    machine = Machine(context.settings, context.files)
+    machine = Machine(context.settings, context.files, ("utf-8", "replace"))
     if not (program := next(filter(machine.find, names), None)):
         raise SetupError("AutoHotkey is missing. Install it: winget install AutoHotkey.AutoHotkey")
     # A script can do all that the owner can, so no approval for a window covers it.
