@@ -106,6 +106,19 @@ def toolcrib_mcp(root: Path, *flags: str) -> McpProcess:
     return McpProcess([*TOOLCRIB, "mcp", "--root", str(root), *flags])
 
 
+@contextmanager
+def model_server(model: str, context_tokens: int) -> Iterator[str]:
+    """The URL of `model`, which is one already, or a GGUF file for the embedded engine."""
+    if not model.endswith(".gguf"):
+        yield model
+        return
+    from toolcrib.models.engine import embedded_engine
+
+    with embedded_engine(Path(model).expanduser(), context_tokens) as info:
+        os.environ["TOOLCRIB_MODEL_API_KEY"] = info.api_key
+        yield info.url
+
+
 def median_milliseconds(action: Callable[[], object], runs: int) -> float:
     times = []
     for _ in range(runs):

@@ -49,6 +49,7 @@ def root(tmp_path, monkeypatch, dead_url, embedding_model):
     monkeypatch.setenv("TOOLCRIB_MODEL_SERVERS", dead_url)
     monkeypatch.setenv("TOOLCRIB_MODEL_FOLDER", str(tmp_path / "models"))
     monkeypatch.setenv("TOOLCRIB_EMBEDDING_MODEL", str(embedding_model))
+    monkeypatch.setenv("TOOLCRIB_ENGINE_MINUTES", "0")
     folder = tmp_path.resolve() / "box"
     folder.mkdir()
     monkeypatch.chdir(folder)

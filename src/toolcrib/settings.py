@@ -49,6 +49,9 @@ class Settings:
     embedding_model: str = _about(
         "Xenova/all-MiniLM-L6-v2", "Finds tools by meaning: a repository, a full path, or none."
     )
+    engine_minutes: Annotated[int, Meta(ge=0)] = _about(
+        10, "How long the embedded engine stays loaded after its last use."
+    )
     model_timeout: Positive = _about(180, "Seconds that a model may stay silent.")
     context_tokens: Annotated[int, Meta(ge=1024)] | None = _about(
         None, "The model's context; default what its server reports, else 4,096."

@@ -81,7 +81,7 @@ def _run_calls(turn: Turn, reply: Reply, calls: list[ToolCall]) -> None:
 def _offered_tools(turn: Turn, request: Request) -> list[Tool]:
     """The profile's tools, then those that the request suggests, in a third of the context."""
     runtime = turn.session.runtime
-    suggested = runtime.catalogue.find(instruction_part(typed_part(request.question)), _SHORTLISTED)
+    suggested = runtime.finder.tools(instruction_part(typed_part(request.question)), _SHORTLISTED)
     room = turn.context_tokens // 3
     if sum(map(_size, runtime.listed)) <= room:
         wanted = [*runtime.listed, *suggested]

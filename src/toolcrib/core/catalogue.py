@@ -1,11 +1,10 @@
-"""Every tool there is, by name and by goal."""
+"""Every tool there is, by name."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from toolcrib.core.tool import Tool
 from toolcrib.errors import ToolError
-from toolcrib.text.ranking import rank
 from toolcrib.text.wording import did_you_mean
 
 
@@ -31,8 +30,3 @@ class Catalogue:
             hint = did_you_mean(name, self._tools) or " tool_find looks for tools by goal."
             raise ToolError(f"There is no tool {name[:100]!r}.{hint}")
         return tool
-
-    def find(self, goal: str, limit: int) -> list[Tool]:
-        tools = list(self)
-        texts = (f"{tool.name} {tool.summary} {tool.keywords}" for tool in tools)
-        return [tools[position] for position in rank(goal, texts, limit)]

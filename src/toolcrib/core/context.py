@@ -16,6 +16,7 @@ from toolcrib.guard.reading import Reader
 from toolcrib.guard.writing import Writer
 
 if TYPE_CHECKING:
+    from toolcrib.core.finding import Finder
     from toolcrib.guard.commands.runner import Commands
     from toolcrib.guard.network import Web
     from toolcrib.models.messages import Asks
@@ -53,6 +54,10 @@ class Context:
         import tempfile
 
         return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="toolcrib-")))
+
+    @property
+    def finder(self) -> Finder:
+        return self._session.runtime.finder
 
     @cached_property
     def web(self) -> Web:

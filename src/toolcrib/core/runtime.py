@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from toolcrib.core.catalogue import Catalogue
@@ -22,6 +23,7 @@ from toolcrib.store.database import Database
 from toolcrib.store.spills import Spills
 
 if TYPE_CHECKING:
+    from toolcrib.core.finding import Finder
     from toolcrib.models.messages import Asks
 
 AskOwner = Callable[[Need], Answer]
@@ -42,6 +44,12 @@ class Runtime:
         self.approvals = Approvals(self.database)
         self.journal = Journal(self.database, settings)
         self.audit = Audit(self.database, self.redactor)
+
+    @cached_property
+    def finder(self) -> Finder:
+        from toolcrib.core.finding import Finder
+
+        return Finder(self.catalogue, self.settings)
 
     def close(self) -> None:
         self.database.close()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,7 +25,7 @@ def connect(settings: Settings, notify: Notify) -> Iterator[ModelClient]:
         else:
             context = settings.context_tokens or ASSUMED_CONTEXT_TOKENS
             path = source or _download(settings, notify)
-            info = stack.enter_context(embedded_engine(path, context))
+            info = stack.enter_context(_engine(settings, path, context))
         if settings.context_tokens:
             context = min(settings.context_tokens, info.context_tokens or settings.context_tokens)
             info = replace(info, context_tokens=context)
@@ -58,6 +58,14 @@ def locate_model(settings: Settings) -> ModelInfo | Path | None:
         f"There is no model {name!r}.{choices} --model takes a running server's model, "
         "a GGUF file, or a hub repository as owner/name."
     )
+
+
+def _engine(settings: Settings, path: Path, context: int) -> AbstractContextManager[ModelInfo]:
+    if not settings.engine_minutes:
+        return embedded_engine(path, context)
+    from toolcrib.models.resident import resident_engine
+
+    return resident_engine(settings.home, path, context, settings.engine_minutes)
 
 
 def _download(settings: Settings, notify: Notify) -> Path:

@@ -18,7 +18,7 @@ def tool_find(context: Context, goal: str) -> Result:
     Args:
         goal: What you want done, in plain words.
     """
-    found = context.catalogue.find(goal, TOOLS_SHOWN)
+    found = context.finder.tools(goal, TOOLS_SHOWN)
     heading = "Run one with tool_call:" if found else "No tool matches that. These are all of them:"
     lines = [f"{each.usage}: {each.summary}" for each in found or context.catalogue]
     return Result("\n".join([heading, *lines]), {"tools": [each.name for each in found]})

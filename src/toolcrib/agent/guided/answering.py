@@ -1,25 +1,59 @@
-"""The answer, from a short prompt of its own that shows no tools."""
+"""Answers, each from a short prompt of its own that shows no tools."""
 
+import re
+
+from toolcrib.agent.guided.evidence import Evidence, unfounded
+from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.plain import answer_plainly, with_instruction
-from toolcrib.agent.request import Request, user
+from toolcrib.agent.request import Request, assistant, user
 from toolcrib.agent.turn import Turn
 from toolcrib.text.tokens import count_tokens, shorten
+from toolcrib.text.wording import listed
 
 _LONGEST_ANSWER = 700
-_FROM_RESULTS = "Answer the question briefly, using only the text that is given."
+_LONGEST_FACT = 200
+_FROM_TEXT = "Answer the question briefly, using only the text that is given."
+_NOT_THERE = "The text does not say."
+_EXAMPLES = (
+    ("Pool: 9 to 5\nGym: 7 to 10\n\nQuestion: When does the gym open?", "The gym opens at 7."),
+    ("Pool: 9 to 5\nGym: 7 to 10\n\nQuestion: Who runs the cafe?", _NOT_THERE),
+)
+_DISCLAIMER = re.compile(
+    r"\b(?:does not|doesn't) (?:say|mention|provide|specify|contain|state)|\bnot (?:mentioned|"
+    r"provided|specified|stated|given)\b"
+)
 _WITHOUT_TOOLS = (
     "You are a helpful assistant. Answer briefly. You have not opened or changed any file or "
     "page for this message, so never say that you did."
 )
 
 
-def answer_from(turn: Turn, request: Request, results: list[str]) -> None:
+def answer_from(step: Step, question: str, evidence: list[Evidence]) -> Finding:
+    """An answer is told only if its numbers and names stand in what was read."""
+    text = "\n\n".join(each.text for each in evidence)
+    sources = [each.source for each in evidence]
+    messages = [each for each in step.request.messages if each["role"] == "system"]
+    for asked, answered in _EXAMPLES:
+        messages += [user(asked), assistant(answered)]
+    messages.append(user(f"{text}\n\nQuestion: {question}"))
+    options = {"max_tokens": _LONGEST_FACT, **step.request.options}
+    answer = step.turn.complete(with_instruction(_FROM_TEXT, messages), **options).text
+    if not answer or _DISCLAIMER.search(answer) or unfounded(answer, f"{text} {step.text}"):
+        closest = shorten(evidence[0].best_line, 80)
+        said = f"I could not find that in {listed(sources)}. The closest line is: {closest}"
+        return Finding(said, ok=False)
+    unnamed = [source for source in sources if source not in f"{step.text} {answer}"]
+    said = f"{answer} (From {listed(unnamed)}.)" if unnamed else answer
+    return Finding(said, value=answer, about=sources[:1])
+
+
+def answer_from_results(turn: Turn, request: Request, results: list[str]) -> None:
     room = turn.context_tokens * 2 // 3 - count_tokens(request.question)
     shown = [shorten(result, max(room // len(results), 40)) for result in results]
     systems = [message for message in request.messages if message["role"] == "system"]
     prompt = user("\n\n".join([*shown, f"Question: {request.question}"]))
     options = {"max_tokens": _LONGEST_ANSWER, **request.options}
-    answer_plainly(turn, with_instruction(_FROM_RESULTS, [*systems, prompt]), **options)
+    answer_plainly(turn, with_instruction(_FROM_TEXT, [*systems, prompt]), **options)
 
 
 def converse(turn: Turn, request: Request) -> None:

@@ -1,86 +1,210 @@
-"""An edit in the form that a small model gets right: pick a line, then rewrite that line."""
+"""Edits in the form that a small model gets right: find the line, then rewrite that line."""
 
 import difflib
 import re
 from typing import Any
 
-from toolcrib.agent.turn import GiveUp, Turn
-from toolcrib.text.ranking import keywords, rank, words
+from toolcrib.agent.guided.copying import span_schema, spans
+from toolcrib.agent.guided.evidence import lines_of, scores_of
+from toolcrib.agent.guided.reading import lines_meant
+from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.agent.turn import GiveUp
+from toolcrib.text.ranking import FILLER, keywords, stem, words
 
-_LINES_OFFERED = 12
-_LONGEST_LINE = 400
-_NOTE = re.compile(r"\[(lines? \d|Lines \d|No passage).*\]")
-_SWAP_WORDS = words(
-    "replace change swap rename substitute edit update every each everywhere throughout "
-    "occurrence occurrences instance instances word name text file instead"
+_LONGEST_LINE = 600
+_MOST_LINES_WEIGHED = 300
+_FITTING_LINE = 0.45
+_VERBS = """replace change swap rename substitute edit update set make fix correct switch turn every
+    each everywhere throughout occurrence occurrences instance instances word name text file instead
+    remove delete drop take off out cross strike erase rid get line lines entry item list mention
+    mentions says containing contains cut longer need needed anymore t don"""
+_EDIT_WORDS = frozenset(_VERBS.split()) | FILLER
+_SWAP = re.compile(
+    r"\b(?:replace|swap|substitute|change|rename|from|correct)\s+(?:(?:all|every|each|the|word|name|text|occurrences?|instances?|mentions?|of|variable|function|out)\s+)*(.+?)\s+(?:with|for|by|to|into)\s+(.+?)(?:\s+(?:everywhere|throughout|instead))?\.?$",
+    re.I,
 )
-_PICK = "Give the line that the user wants changed."
-_PICK_EXAMPLES = [("size = 4\ncolour = red\n\nMake it green", {"line": "colour = red"})]
+_SETTING = re.compile(
+    r"""(\s*(?:[-*] |export )?["']?([\w .-]+?)["']?\s*[=:]\s*["']?)(.*?)(["']?,?\s*(?:\s#.*)?)"""
+)
+_NEW_VALUE = "Give the new value."
+_NEW_VALUE_EXAMPLES = [
+    ("colour = red\nmake the colour dark green", {"value": "dark green"}),
+    ("size: 4\nThe size is wrong, it should be 12 not 4", {"value": "12"}),
+    ("sound = true\nturn the sound off", {"value": "false"}),
+]
+_OPPOSITES = (("true", "false"), ("on", "off"), ("yes", "no"), ("enabled", "disabled"))
 _REWRITE = "Give the whole line as it must be after the change."
 _REWRITE_EXAMPLES = [
-    ("Line: colour = red\nChange: make it green", {"line": "colour = green"}),
-    ("Line: - buy stamps\nChange: take the stamps off the list", {"line": ""}),
-    ("Line: Ask Bob, as Bob knows.\nChange: swap Bob for Li", {"line": "Ask Li, as Li knows."}),
+    (
+        "Line: Lunch is at 1 on Friday.\nChange: move lunch to Monday",
+        {"line": "Lunch is at 1 on Monday."},
+    ),
+    ("Line: - [ ] buy stamps\nChange: mark the stamps as done", {"line": "- [x] buy stamps"}),
+    ("Line: See you tomorow.\nChange: fix the typo", {"line": "See you tomorrow."}),
 ]
 
 
-def part_to_read(question: str) -> dict[str, Any]:
-    """file_read's arguments for the part of a file that an edit is about."""
-    if numbered := re.search(r"\bline (\d{1,9})\b", question, re.IGNORECASE):
-        return {"offset": int(numbered[1]), "length": 1}
-    return {"about": question}
+def edit(step: Step) -> Finding:
+    path, wish, text = _open(step)
+    change = _spelled_out_swap(step, wish, text) or _line_change(step, wish, text)
+    return Finding.of(step.run("file_edit", path=path, **change))
 
 
-def edit_arguments(turn: Turn, question: str, text: str) -> dict[str, Any]:
-    """file_edit's `old`, `new` and `all`, for a file that holds `text`."""
-    lines = [line for line in text.split("\n") if line.strip() and not _NOTE.fullmatch(line)]
-    line = _pick_line(turn, question, [each for each in lines if len(each) < _LONGEST_LINE])
-    old = line.strip()
-    schema = {"properties": {"line": {"type": "string"}}, "required": ["line"]}
-    prompt = f"Line: {old}\nChange: {question}"
-    new = str(turn.choose(_REWRITE, _REWRITE_EXAMPLES, prompt, schema, 400).get("line", old))
-    if question.lower() in new.lower():
-        raise GiveUp("Nothing was changed: the model could not work out the new line.")
-    if not new.strip():
-        return {"old": f"{line}\n" if f"{line}\n" in text else line, "new": ""}
-    swap = _word_swap(old, new)
-    if swap and _is_meant_everywhere(swap, question, text):
-        return {"old": swap[0], "new": swap[1], "all": True}
+def remove_text(step: Step) -> Finding:
+    path, wish, text = _open(step)
+    lines = lines_of(text)
+    if not lines_meant(wish):
+        wanted = [
+            stem(word)
+            for word in words(" ".join(step.grounding.quotes) or wish)
+            if word not in _EDIT_WORDS
+        ]
+        held = [
+            sum(bool(re.search(rf"\b{word}", line.lower())) for word in wanted) for line in lines
+        ]
+        lines = [line for line, count in zip(lines, held, strict=True) if 0 < count == max(held)]
+        is_every = re.search(r"\b(?:all|every|each|lines|entries|any)\b", wish, re.IGNORECASE)
+        lines = lines if is_every or len(lines) < 2 else [_best_line(step, wish, lines)]
+    if not lines:
+        raise GiveUp(f"Nothing was changed: I could not find that in {path}.")
+    findings = []
+    for line in dict.fromkeys(lines):
+        old, new = _without(line, wish, step.grounding.quotes), ""
+        if old is None:
+            old, new = (
+                (f"\n{line}\n", "\n")
+                if f"\n{line}\n" in text
+                else (f"{line}\n" if f"{line}\n" in text else line, "")
+            )
+        findings.append(Finding.of(step.run("file_edit", path=path, old=old, new=new)))
+        text = text.replace(old, new, 1)
+    return Finding(
+        "\n".join(each.said for each in findings), all(each.ok for each in findings), about=[path]
+    )
+
+
+def _without(line: str, wish: str, quotes: list[str]) -> str | None:
+    """The part of a line that is to go, where the rest of it is about other things."""
+    if re.search(r"\b(?:lines?|entry|entries|rows?)\b", wish, re.IGNORECASE):
+        return None
+    wanted = [word for word in words(wish) if word not in _EDIT_WORDS | {"sentence"}]
+    if re.search(r"\b(?:word|phrase)\b", wish) and (
+        found := re.search(rf"\b{re.escape((quotes or wanted or [line])[0])}\b ?", line)
+    ):
+        return found[0]
+    parts = re.findall(r".+?(?:[.!?] +(?=[A-Z])|$)", line)
+    if len(parts) == 1 and line.count(", ") > 1:
+        parts = re.findall(r"[^,]+, |[^,]+$", line)
+    holding = [part for part in parts if any(stem(word) in part.lower() for word in wanted)]
+    return holding[0] if len(parts) > 1 and len(holding) == 1 else None
+
+
+def _open(step: Step) -> tuple[str, str, str]:
+    """The file, the request without its name, and the part of its text that the request is about."""
+    ground = step.grounding
+    files = [each for each in ground.subjects if not each.is_folder]
+    files.sort(key=lambda each: (not each.exists, not each.is_certain, each.role != "place"))
+    if not files or not (files[0].is_certain or files[0].role == "place" or not files[0].typed):
+        raise GiveUp("Nothing was changed: say which file you mean, by its name.")
+    wish = " ".join(ground.without_phrase_of(files[0])).strip(" ,:")
+    shown = step.run("file_read", path=files[0].name, **(lines_meant(wish) or {"about": wish}))
+    if not shown.ok:
+        raise GiveUp(shown.text)
+    return files[0].name, wish, shown.text
+
+
+def _spelled_out_swap(step: Step, wish: str, text: str) -> dict[str, Any] | None:
+    """Where the request gives both the old text and the new, and nothing that narrows it."""
+    swap = _SWAP.search(wish)
+    if not swap or lines_meant(wish) or set(words(wish[: swap.start()])) - _EDIT_WORDS:
+        return None
+    old, new = (part.strip("\"'`\u201c\u201d\u2018\u2019") for part in swap.groups())
+    places = re.findall(rf"(?<!\w){re.escape(old)}(?!\w)", text)
+    is_label = re.search(rf"{re.escape(old)}[\"']?\s*(?:[:=]|is\b|at\b|on\b)", text)
+    is_literal = old in step.grounding.quotes or not (
+        is_label or re.match(r"\w+ the (?!word|name|text|variable|function)", swap[0])
+    )
+    if (
+        not places
+        or len(places) != text.count(old)
+        or not (is_literal or re.match(r"\w+ (?:all|every|the (?:word|variable))\b", swap[0], re.I))
+    ):
+        return None
+    return {"old": old, "new": new, "all": True}
+
+
+def _line_change(step: Step, wish: str, text: str) -> dict[str, Any]:
+    lines = [line for line in lines_of(text) if len(line) < _LONGEST_LINE]
+    old = (
+        lines[0] if lines_meant(wish) and len(lines) == 1 else _best_line(step, wish, lines)
+    ).strip()
+    new = _with_new_value(step, wish, old) or _rewritten(step, wish, old)
+    if new == old:
+        raise GiveUp("Nothing was changed: I could not work out what the new text should be.")
     # With its line end, a line is not mistaken for the start of a longer one.
     end = "\n" if text.count(old) > 1 and f"{old}\n" in text else ""
-    return {"old": old + end, "new": new.strip() + end}
+    return {"old": old + end, "new": new + end}
 
 
-def _pick_line(turn: Turn, question: str, lines: list[str]) -> str:
-    related = [lines[position] for position in sorted(rank(question, lines, _LINES_OFFERED))]
-    offered = {line.strip(): line for line in related or lines[: _LINES_OFFERED * 3]}
-    if not offered:
-        raise GiveUp("Nothing was changed: the file has no line that fits the request.")
-    choices = list(offered)
-    if len(choices) == 1:
-        return offered[choices[0]]
-    schema = {"properties": {"line": {"enum": choices}}, "required": ["line"]}
-    prompt = "\n".join([*choices, "", question])
-    chosen = str(turn.choose(_PICK, _PICK_EXAMPLES, prompt, schema, 400).get("line"))
-    return offered.get(chosen, chosen)
+def _best_line(step: Step, wish: str, lines: list[str]) -> str:
+    lines = lines[:_MOST_LINES_WEIGHED]
+    topic = " ".join(word for word in words(wish) if word not in _EDIT_WORDS) or wish
+    heading, labelled = "", []
+    for line in lines:
+        is_heading = re.fullmatch(r"\[.*\]|[\w\"]+:( \{)?", line.strip())
+        labelled.append("" if is_heading else f"{heading} {line}".replace("_", " "))
+        heading = line if is_heading else heading
+    scores = scores_of(step.turn, topic, labelled) if lines else []
+    if len(lines) != 1 and max(scores, default=0) < _FITTING_LINE:
+        raise GiveUp("Nothing was changed: I could not find the line that you mean.")
+    return lines[scores.index(max(scores))]
 
 
-def _word_swap(old: str, new: str) -> tuple[str, str] | None:
-    """The one replacement that turns `old` into `new`, if there is just one."""
-    before, after = re.findall(r"\w+|\W", old), re.findall(r"\w+|\W", new)
-    changes = difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    swaps = {
-        ("".join(before[start:end]), "".join(after[new_start:new_end]))
-        for kind, start, end, new_start, new_end in changes
-        if kind != "equal"
-    }
-    return swaps.pop() if len(swaps) == 1 else None
+def _with_new_value(step: Step, wish: str, line: str) -> str | None:
+    """For a line such as `port = 80` whose name the request holds: only the value is chosen."""
+    setting = _SETTING.fullmatch(line)
+    said = {stem(word) for word in keywords(wish)}
+    if not setting or not said & {stem(word) for word in keywords(setting[2])}:
+        return None
+    old = setting[3]
+    if not old or (len(old.split()) > 2 and "=" not in setting[1] and '"' not in setting[1]):
+        return None
+    flags = next((pair for pair in _OPPOSITES if old.lower() in pair), ())
+    choices = [
+        each.capitalize() if old.istitle() else each for each in flags if each != old.lower()
+    ]
+    choices = choices or step.grounding.quotes or spans([wish])
+    if old[0].isdigit():
+        choices = [
+            each for each in choices if each[0].isdigit() and len(each.split()) <= len(old.split())
+        ] or choices
+    choices = [
+        each for each in choices if each != old and not set(words(setting[2])) <= set(words(each))
+    ]
+    if len(choices) > 1:
+        schema = {"properties": {"value": {"enum": choices}}, "required": ["value"]}
+        chosen = step.turn.choose(_NEW_VALUE, _NEW_VALUE_EXAMPLES, f"{line}\n{wish}", schema, 200)
+        choices = [str(chosen.get("value")).removesuffix(".")]
+    return setting[1] + choices[0] + setting[4] if choices else None
 
 
-def _is_meant_everywhere(swap: tuple[str, str], question: str, text: str) -> bool:
-    """The request spells out both words, and says nothing else that could narrow it."""
-    old, new = swap
-    if not (old.strip() and old in question and new in question):
-        return False
-    stands_alone = len(re.findall(rf"(?<!\w){re.escape(old)}(?!\w)", text)) == text.count(old)
-    return stands_alone and set(keywords(question)) <= {*words(f"{old} {new}"), *_SWAP_WORDS}
+def _rewritten(step: Step, wish: str, line: str) -> str:
+    schema = {"properties": {"line": {"type": "string"}}, "required": ["line"]}
+    prompt = f"Line: {line}\nChange: {wish}"
+    new = str(step.turn.choose(_REWRITE, _REWRITE_EXAMPLES, prompt, schema, 400).get("line", line))
+    return new.strip() if _is_faithful(line, new, wish) else line
+
+
+def _is_faithful(old: str, new: str, wish: str) -> bool:
+    """Each new word comes from the request or mends an old one, and most of the line is kept."""
+    before, after = words(old), words(new)
+    known = {*before, *words(wish), "x"}
+    invented = [
+        word
+        for word in after
+        if word not in known and not difflib.get_close_matches(word, before, 1, 0.6)
+    ]
+    lost = [word for word in before if word not in after and word not in words(wish)]
+    return (
+        not invented and wish.lower() not in new.lower() and len(lost) <= max(2, len(before) // 3)
+    )

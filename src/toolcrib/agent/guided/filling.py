@@ -1,109 +1,119 @@
-"""Fills in one tool's arguments. What can be worked out, or chosen from a list, is never typed."""
+"""Any tool's step. Arguments that can be worked out, or chosen from a list, are never typed."""
 
-import re
-from dataclasses import dataclass
+import json
+from dataclasses import replace
 from typing import Any
 
-from toolcrib.agent.guided.grounding import Grounding
-from toolcrib.agent.turn import GiveUp, Turn
-from toolcrib.core.tool import Effect, Parameter, Tool
+from toolcrib.agent.guided.copying import spans
+from toolcrib.agent.guided.numbers import numbers_in
+from toolcrib.agent.guided.possible import LOOKS
+from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.core.results import Outcome
+from toolcrib.core.tool import Parameter, Tool
+from toolcrib.text.tokens import shorten
 
 _LONGEST_ARGUMENTS = 1500
-_NUMBER_WORDS = "one two three four five six seven eight nine ten".split()  # noqa: SIM905
+_WHOLE_REQUEST = ("about", "focus", "goal", "request", "question")
 
 
-@dataclass(frozen=True)
-class Filler:
-    turn: Turn
-    question: str
-    grounding: Grounding
+def fill_and_run(step: Step, tool: Tool) -> Outcome:
+    """With a second try if the first went wrong."""
+    arguments = _arguments(step, tool, "")
+    outcome = step.turn.run_tool(tool.name, arguments)
+    # After a failed change, another guess would be a change that nobody asked for.
+    if outcome.ok or outcome.refused or tool.effect not in LOOKS:
+        return outcome
+    second = _arguments(step, tool, f"{json.dumps(arguments)} failed: {shorten(outcome.text, 80)}")
+    is_same_subject = second.get("path") == arguments.get("path")
+    return (
+        step.turn.run_tool(tool.name, second)
+        if second != arguments and is_same_subject
+        else outcome
+    )
 
-    def arguments(self, tool: Tool, background: str, complaint: str = "") -> dict[str, Any]:
-        """`background` is text that the arguments may draw on."""
-        known, schemas = {}, {}
-        for name, parameter in tool.parameters.items():
-            if not parameter.listed:
-                continue
-            choices = self._choices(tool, parameter)
-            if choices is None:
-                schemas[name] = parameter.type.schema
-            elif len(choices) > 1:
-                schemas[name] = {"enum": choices}
-            elif choices:
-                known[name] = choices[0]
-        if not schemas:
-            return known
-        return known | self._ask(tool, schemas, background, complaint)
 
-    def file_for(self, tool: Tool) -> str:
-        choices = self._paths(tool, tool.parameters["path"])
-        if choices and len(choices) == 1:
-            return choices[0]
-        schema = {"enum": choices} if choices else {"type": "string"}
-        return str(self._ask(tool, {"path": schema}, "", "").get("path", ""))
+def use_tool(step: Step, tool: Tool) -> Finding:
+    outcome = fill_and_run(step, tool)
+    finding = Finding.of(outcome)
+    if tool.name == "file_list" and outcome.ok:
+        folder = outcome.data["path"]
+        names = outcome.data["entries"]
+        return replace(
+            finding, value="\n".join(names), about=[f"{folder}/{name}" for name in names]
+        )
+    return replace(finding, value=str(outcome.data.get("result", finding.value)))
 
-    def _ask(
-        self, tool: Tool, schemas: dict[str, Any], background: str, complaint: str
-    ) -> dict[str, Any]:
-        # An argument that the model may skip, it mostly does, so it must decide on each switch.
-        required = [
-            name
-            for name in schemas
-            if tool.parameters[name].required or isinstance(tool.parameters[name].default, bool)
-        ]
-        examples = []
-        for request, given in tool.examples.items():
-            shown = [name for name in schemas if name in given or name in required]
-            values = {name: given.get(name, tool.parameters[name].default) for name in shown}
-            examples.append((request, values))
-        question = "\n\n".join(filter(None, [background, self.question, complaint]))
-        schema = {"properties": schemas, "required": required}
-        instruction = f"{tool.summary} Give the arguments as JSON."
-        return self.turn.choose(instruction, examples, question, schema, _LONGEST_ARGUMENTS)
 
-    def _choices(self, tool: Tool, parameter: Parameter) -> list[Any] | None:
-        """The values worth offering: none leaves the argument out, and None leaves it free."""
-        if parameter.name in ("about", "focus"):
-            return [self.grounding.without_names(self.question)]
-        if parameter.name in ("path", "source"):
-            return self._paths(tool, parameter)
-        if parameter.name == "url":
-            return self._untried(tool, "url", self.grounding.urls) or None
-        if parameter.name == "to":
-            return self.grounding.destinations or None
-        if parameter.required:
-            return None
-        if not any(parameter.name in given for given in tool.examples.values()):
-            return []
-        if parameter.type.schema["type"] == "integer":
-            return [value for number in self._numbers() for value in (number, -number)]
-        return None
+def _arguments(step: Step, tool: Tool, complaint: str) -> dict[str, Any]:
+    known, schemas = {}, {}
+    for name, parameter in tool.parameters.items():
+        choices = _choices(step, tool, parameter) if parameter.listed else []
+        if choices is None:
+            schemas[name] = parameter.type.schema
+        elif len(choices) > 1 or (
+            choices and not parameter.required and parameter.type.schema.get("type") == "integer"
+        ):
+            schemas[name] = {"enum": choices}
+        elif choices:
+            known[name] = choices[0]
+    return known | _ask(step, tool, schemas, complaint) if schemas else known
 
-    def _paths(self, tool: Tool, parameter: Parameter) -> list[str] | None:
-        grounding = self.grounding
-        if not parameter.required:
-            named_files = [name for name in grounding.files if name in grounding.named]
-            return (grounding.folders or named_files * ("text" in tool.parameters))[:1]
-        if "content" in tool.parameters:
-            named = [name for name in grounding.named if name not in grounding.folders]
-            read = [step.arguments.get("path") for step in self.turn.steps]
-            choices = [name for name in named if name not in read] or named or grounding.files
-        elif "old" in tool.parameters:
-            choices = grounding.files or grounding.missing
-        elif tool.effect is Effect.CHANGES:
-            if not (choices := grounding.objects):
-                raise GiveUp("Nothing was changed: say which file or folder you mean, by its name.")
-        else:
-            urls = grounding.urls if parameter.name == "source" else []
-            choices = [*urls, *grounding.files] or grounding.missing or grounding.folders
-        return self._untried(tool, parameter.name, choices) or None
 
-    def _untried(self, tool: Tool, name: str, choices: list[str]) -> list[str]:
-        done = [step for step in self.turn.steps if step.tool == tool.name and step.ok]
-        tried = [step.arguments.get(name) for step in done]
-        return [choice for choice in choices if choice not in tried] or choices
+def _ask(step: Step, tool: Tool, schemas: dict[str, Any], complaint: str) -> dict[str, Any]:
+    # An argument that the model may skip, it mostly does, so it must decide on each switch.
+    required = [
+        name
+        for name in schemas
+        if tool.parameters[name].required or isinstance(tool.parameters[name].default, bool)
+    ]
+    examples = []
+    for request, given in tool.examples.items():
+        shown = [name for name in schemas if name in given or name in required]
+        values = {name: given.get(name, tool.parameters[name].default) for name in shown}
+        examples.append((request, values))
+    background = shorten(step.before.value, 150)
+    question = "\n\n".join(filter(None, [background, step.text, complaint]))
+    schema = {"properties": schemas, "required": required}
+    instruction = f"{tool.summary} Give the arguments as JSON."
+    return step.turn.choose(instruction, examples, question, schema, _LONGEST_ARGUMENTS)
 
-    def _numbers(self) -> list[int]:
-        said = re.findall(r"\w+", self.grounding.without_names(self.question).lower())
-        numbers = [int(word) for word in said if word.isdecimal() and len(word) < 10]
-        return numbers + [_NUMBER_WORDS.index(word) + 1 for word in said if word in _NUMBER_WORDS]
+
+def _choices(step: Step, tool: Tool, parameter: Parameter) -> list[Any] | None:
+    """The values worth offering: none leaves the argument out, and None leaves it free."""
+    ground, name = step.grounding, parameter.name
+    if name in _WHOLE_REQUEST:
+        return [ground.without_names()]
+    if named := _named(step, tool, parameter):
+        return named
+    examples = {request: given[name] for request, given in tool.examples.items() if name in given}
+    if not parameter.required and (
+        name in ("path", "source", "to") or (tool.examples and not examples)
+    ):
+        return []
+    kind = parameter.type.schema.get("type")
+    if kind == "integer":
+        return list(dict.fromkeys(numbers_in(ground.without_names()))) or (
+            None if parameter.required else []
+        )
+    is_copied = all(str(value).lower() in request.lower() for request, value in examples.items())
+    if kind == "string" and examples and is_copied and "enum" not in parameter.type.schema:
+        return ground.quotes or spans([step.text, shorten(step.before.value, 40)]) or None
+    return None
+
+
+def _named(step: Step, tool: Tool, parameter: Parameter) -> list[Any]:
+    ground, name = step.grounding, parameter.name
+    subjects = ground.certain or (
+        ground.subjects if parameter.required and tool.effect in LOOKS else []
+    )
+    if not parameter.required:
+        subjects = [each for each in subjects if each.typed]
+    has_target = "to" in tool.parameters and len(subjects) > 1
+    sources = [each.name for each in (subjects[:-1] if has_target else subjects)]
+    if name == "to":
+        return [subjects[-1].name] if has_target else []
+    if name == "paths":
+        return [sources] * bool(sources)
+    if name in ("url", "source", "docs") and ground.urls:
+        return list(ground.urls[:1] if name == "docs" else ground.urls)
+    return sources if name in ("path", "source", "docs") else []

@@ -1,122 +1,235 @@
-"""What a request is about: the files, folders and pages that it names or hints at."""
+"""What one step of a request is about: the files, folders and pages that it names or hints at."""
 
 import os
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
-from toolcrib.agent.mentions import instruction_part, mentioned_paths, typed_part
-from toolcrib.agent.request import Request, text_of
-from toolcrib.core.results import Outcome
+from toolcrib.agent.guided.grammar import POINTING_BACK
+from toolcrib.agent.mentions import mentioned_paths
+from toolcrib.core.wordings import QUOTED
 from toolcrib.guard.walking import walk
 from toolcrib.guard.workspace import Workspace
-from toolcrib.text.ranking import FILLER, stem, words
+from toolcrib.text.ranking import FILLER, words
 from toolcrib.text.urls import find_urls
 
-MAX_CHOICES = 8
+Role = Literal["object", "place", "destination"]
+"""A place follows "in" or "from", so the request is about something inside it."""
+
 _ENTRIES_SEARCHED = 5000
-_MESSAGES_RECALLED = 2
+_MOST_HINTS = 3
+_KIND = (
+    r"(?:file|folder|directory|subfolder|document|doc|spreadsheet|sheet|pdf|csv|note|list|log)s?"
+)
+_LEAD = (
+    r"(?:(?:the|my|our|an?|new|existing|empty|text|(?:very )?(?:end|bottom|top|start) of"
+    rf"|{_KIND}|called|named)\s+)*[\"'`]?(?:file:)?$"
+)
+_BEFORE_PLACE = re.compile(
+    rf"(?<!rid )\b(?:in|from|inside|within|under|of|off|on|according to)\s+{_LEAD}", re.IGNORECASE
+)
+_BEFORE_DESTINATION = re.compile(rf"(?:\b(?:to|into|onto|as)|->)\s+{_LEAD}", re.IGNORECASE)
+_NEW_FOLDER = re.compile(
+    r"\b(?:folder|directory|subfolder|dir)\s+(?:called|named)\s+(?:[\"'`]([^\"'`]+)[\"'`]|([\w./-]*\w))"
+    r"|\b(?:the|an?|new|my)\s+(?!new\b|empty\b|same\b|current\b)[\"'`]?([\w/-]+)[\"'`]?\s+(?:folder|directory|subfolder)\b"
+    r"(?!\s+(?:called|named))",
+    re.IGNORECASE,
+)
 
 
-@dataclass
+@dataclass(frozen=True)
+class Subject:
+    name: str
+    """A path that tools accept."""
+    typed: str
+    """The words that stand for it. Empty if an earlier step supplied it."""
+    role: Role
+    is_folder: bool
+    exists: bool
+    is_certain: bool = True
+    """False for a guess from words that may mean something else."""
+
+    @property
+    def is_file(self) -> bool:
+        return self.exists and not self.is_folder
+
+
 class Grounding:
-    workspace: Workspace
-    named: list[str] = field(default_factory=list)
-    """Paths that the request spells out, whether or not they exist."""
-    likely: list[str] = field(default_factory=list)
-    """Paths that it hints at, that the last exchange named, or that a step has found."""
-    urls: list[str] = field(default_factory=list)
-    places: list[str] = field(default_factory=list)
-    """Paths after "in" or "from": the request is about something inside them."""
-    destinations: list[str] = field(default_factory=list)
-    """Paths after "to", "into" or "as"."""
-
-    @classmethod
-    def of(cls, request: Request, workspace: Workspace) -> "Grounding":
-        question = instruction_part(typed_part(request.question))
-        grounding = cls(workspace, urls=find_urls(question))
-        for mention in mentioned_paths(question, workspace):
-            # A bare word such as "notes" may be a folder's name by chance.
-            is_spelled_out = not (mention.name.isalpha() and mention.name.islower())
-            (grounding.named if is_spelled_out else grounding.likely).append(mention.name)
-        grounding._add_namesakes(question)
-        grounding.places = grounding._after("in|from|inside|within|under|of|off|on", question)
-        grounding.destinations = grounding._after("to|into|as", question)
-        if not grounding.paths and not grounding.urls:
-            grounding._recall(request)
-        return grounding
+    def __init__(self, text: str, workspace: Workspace, earlier: Sequence[str] = ()) -> None:
+        """`earlier` are the paths and URLs that "it" can mean."""
+        self.text = text
+        self.workspace = workspace
+        self.urls = find_urls(text)
+        named = [*self._named(), *self._new_folders()]
+        self.subjects = list({each.name.rstrip("/"): each for each in reversed(named)}.values())
+        self.subjects.sort(key=lambda each: text.find(each.typed))
+        has_subject = self.urls or any(
+            each.is_file and each.role != "destination" for each in named
+        )
+        if not has_subject:
+            self._add_unnamed(earlier)
 
     @property
-    def paths(self) -> list[str]:
-        return list(dict.fromkeys([*self.named, *self.likely]))[:MAX_CHOICES]
+    def certain(self) -> list[Subject]:
+        return [each for each in self.subjects if each.is_certain]
 
     @property
-    def files(self) -> list[str]:
-        return [name for name in self.paths if self.workspace.named(name).is_file()]
+    def files(self) -> list[Subject]:
+        return [each for each in self.subjects if each.is_file]
 
     @property
-    def folders(self) -> list[str]:
-        return [name for name in self.paths if self.workspace.named(name).is_dir()]
+    def folders(self) -> list[Subject]:
+        return [each for each in self.subjects if each.is_folder and each.exists]
 
     @property
-    def missing(self) -> list[str]:
-        return [name for name in self.named if not os.path.lexists(self.workspace.named(name))]
+    def missing(self) -> list[Subject]:
+        return [each for each in self.subjects if not each.exists]
+
+    def having(self, *roles: Role) -> list[Subject]:
+        return [each for each in self.subjects if each.role in roles]
 
     @property
-    def objects(self) -> list[str]:
-        """What a request to move or delete can mean."""
-        others = (*self.places, *self.destinations)
-        paths = [name for name in self.paths if name not in others]
-        named = [name for name in paths if name in self.named]
-        return [name for name in named if name not in self.missing] or paths
+    def quotes(self) -> list[str]:
+        """Quoted text that is not a name."""
+        names = [
+            *self.urls,
+            *(each.typed for each in self.certain if " " not in each.typed or each.exists),
+        ]
+        quoted = (quote[0][1:-1] for quote in QUOTED.finditer(self.text))
+        return [text for text in quoted if text not in names]
 
-    def without_names(self, text: str) -> str:
-        for name in (*self.urls, *self.named):
-            text = text.replace(name, "it")
+    def without_names(self, stand_in: str = "it") -> str:
+        text = self.text
+        for name in (*self.urls, *(each.typed for each in self.certain if each.typed)):
+            text = re.sub(rf"[\"'`]?(?<![\w/]){re.escape(name)}(?![\w/])[\"'`]?", stand_in, text)
         return text
 
-    def _after(self, prepositions: str, question: str) -> list[str]:
-        lead = rf"(?<!rid )\b(?:{prepositions}) (?:(?:the|my|our|file|folder|directory) )*\W?"
-        found = []
-        for name in self.paths:
-            spellings = "|".join(map(re.escape, (name, Path(name).stem)))
-            if name in question:
-                spellings = re.escape(name)
-            if re.search(
-                rf"{lead}(?:file:)?(?:{spellings})(?![\w/]|\.\w)", question, re.IGNORECASE
-            ):
-                found.append(name)
-        return found
+    def without_phrase_of(self, *subjects: Subject) -> list[str]:
+        """The stretches of the text around "to the file notes.txt" and the like."""
+        spans = []
+        for subject in subjects:
+            if subject.typed and (at := _position(subject.typed, self.text)) >= 0:
+                before = self.text[:at]
+                lead = _BEFORE_DESTINATION.search(before) or _BEFORE_PLACE.search(before)
+                lead = lead or re.search(rf"\b{_LEAD}", before, re.IGNORECASE)
+                end = at + len(subject.typed)
+                tail = re.match(rf"[\"'`]?(?:\s+{_KIND}\b)?", self.text[end:], re.IGNORECASE)
+                spans.append((lead.start() if lead else at, end + (tail.end() if tail else 0)))
+        starts = [0, *(end for _, end in sorted(spans))]
+        ends = [*(start for start, _ in sorted(spans)), len(self.text)]
+        return [self.text[start:end].strip() for start, end in zip(starts, ends, strict=True)]
 
-    def learn(self, outcome: Outcome) -> None:
-        matches = [match["path"] for match in outcome.data.get("matches", [])]
-        moved_to = [outcome.data["to"]] if "to" in outcome.data else []
-        self.likely[:0] = [*moved_to, *outcome.data.get("paths", []), *matches][:MAX_CHOICES]
+    def subject(self, name: str, typed: str, *, is_certain: bool = True) -> Subject:
+        path = self.workspace.named(name)
+        before = self.text[: max(_position(typed, self.text), 0)] if typed else ""
+        role: Role = "place" if _BEFORE_PLACE.search(before) else "object"
+        if _BEFORE_DESTINATION.search(before) and not re.search(
+            r"according to\s+\S*$", before, re.I
+        ):
+            role = "destination"
+        is_folder = path.is_dir() or name.endswith("/")
+        return Subject(name, typed, role, is_folder, os.path.lexists(path), is_certain)
 
-    def _add_namesakes(self, question: str) -> None:
-        """Files in any folder that have a mentioned name, or one made of the request's words."""
-        missing = {name.lower(): name for name in self.missing}
-        said = {stem(word) for word in words(question) if word not in FILLER}
-        wants_hints = not (self.files or self.urls)
-        if not missing and not wants_hints:
-            return
-        hinted: list[Path] = []
-        for path in islice(walk(self.workspace.roots[0], ignored=False), _ENTRIES_SEARCHED):
-            if self.workspace.is_state(path):
-                continue
-            name_words = {stem(word) for word in words(path.stem) if word not in FILLER}
-            if path.name.lower() in missing:
-                self.likely.append(self.workspace.shown(path))
-            elif wants_hints and name_words and name_words <= said:
-                hinted.append(path)
-        hinted.sort(key=lambda path: (-len(words(path.stem)), len(path.parts), path))
-        self.likely += map(self.workspace.shown, hinted[:3])
+    def _named(self) -> Iterator[Subject]:
+        for mention in mentioned_paths(self.text, self.workspace):
+            subject = self.subject(mention.name, mention.name)
+            if re.fullmatch(r"\*?\.\w+", mention.name) and not subject.exists:
+                continue  # A file type.
+            if subject.name.isalpha() and subject.name.islower():
+                # A bare word such as "notes" may be a folder's name by chance.
+                is_meant = subject.role != "object" or self._is_all_it_means(subject.typed)
+                subject = replace(subject, is_certain=is_meant)
+            yield subject if subject.exists else self._namesake(subject)
 
-    def _recall(self, request: Request) -> None:
-        """In a follow-up, "it" is what the last exchange was about."""
-        earlier = request.messages[: request.question_at][-_MESSAGES_RECALLED:]
-        for message in reversed(earlier):
-            if message["role"] != "system":
-                mentions = mentioned_paths(typed_part(text_of(message)), self.workspace)
-                self.likely += [each.name for each in mentions if each.path.is_file()]
+    def _new_folders(self) -> Iterator[Subject]:
+        for match in _NEW_FOLDER.finditer(self.text):
+            typed = match[1] or match[2] or match[3]
+            found = self._namesake(self.subject(typed, typed))
+            yield (
+                found
+                if found.exists and not match[1] and not match[2]
+                else self.subject(f"{typed}/", typed)
+            )
+
+    def _namesake(self, subject: Subject) -> Subject:
+        """People leave out the folder, and type names in any letter case."""
+        ending = "/" + subject.name.lower().rstrip("/")
+        found = [path for path in self._entries if path.as_posix().lower().endswith(ending)]
+        if len(found) != 1 or subject.exists:
+            return subject
+        return self.subject(self.workspace.shown(found[0]), subject.typed)
+
+    def _add_unnamed(self, earlier: Sequence[str]) -> None:
+        hints = [] if self.having("object", "place") and self.missing else self._hinted()
+        points_back = POINTING_BACK.search(self.text) is not None
+        if earlier and (points_back or not any(each.is_certain for each in hints)):
+            self.urls = [name for name in earlier if find_urls(name)]
+            paths = [name for name in earlier if name not in self.urls]
+            known = {each.name for each in self.subjects}
+            supplied = [self.subject(name, "", is_certain=points_back) for name in paths]
+            self.subjects += [each for each in supplied if each.exists and each.name not in known]
+        else:
+            self.subjects += hints
+
+    def _hinted(self) -> list[Subject]:
+        """Files whose names are made of the request's words."""
+        unquoted = QUOTED.sub("", self.without_names(""))
+        said = {_singular(word): word for word in words(unquoted) if word not in FILLER}
+        scored = []
+        for path in self._entries:
+            own = [_singular(word) for word in words(path.stem) if word not in FILLER]
+            shared = [word for word in own if word in said]
+            is_telling = any(not re.fullmatch(_KIND, word) for word in shared) or shared == own
+            if shared and is_telling and len(shared) * 2 >= len(own) and path.is_file():
+                kind_bonus = 0.5 * (path.suffix[1:].lower() in said)
+                scored.append((len(shared) + len(shared) / len(own) + kind_bonus, path, shared))
+        scored.sort(key=lambda each: (-each[0], each[1]))
+        hints = []
+        for score, path, shared in scored[:_MOST_HINTS]:
+            typed = _stretch([said[word] for word in shared], self.text)
+            is_only = all(
+                other < score
+                for other, rival, too in scored
+                if rival != path and set(too) & set(shared)
+            )
+            is_certain = is_only and self._is_all_it_means(typed)
+            hints.append(self.subject(self.workspace.shown(path), typed, is_certain=is_certain))
+        return hints
+
+    def _is_all_it_means(self, typed: str) -> bool:
+        """As in "the budget file", or in "delete the budget", where nothing else is said."""
+        if re.search(
+            rf"{re.escape(typed)}(?:\s+|(?<=\s)|\b)(?:{_KIND})\b", self.text, re.IGNORECASE
+        ):
+            return True
+        if re.search(rf"\s{_KIND}$", typed, re.IGNORECASE):
+            return True
+        rest = self.text.replace(typed, "")
+        for mention in mentioned_paths(rest, self.workspace):
+            rest = rest.replace(mention.name, "")
+        return len([word for word in words(rest) if word not in FILLER | {"into", "up"}]) <= 1
+
+    @cached_property
+    def _entries(self) -> list[Path]:
+        entries = islice(walk(self.workspace.roots[0], ignored=False), _ENTRIES_SEARCHED)
+        return [path for path in entries if not self.workspace.is_state(path)]
+
+
+def _singular(word: str) -> str:
+    return word.removesuffix("s") if len(word) > 3 else word
+
+
+def _position(typed: str, text: str) -> int:
+    found = re.search(rf"(?<![\w./-]){re.escape(typed)}(?![\w/]|\.\w)", text)
+    return found.start() if found else text.find(typed)
+
+
+def _stretch(wanted: list[str], text: str) -> str:
+    """The first run of `wanted` words in `text`, as it is typed there."""
+    any_word = "(?:" + "|".join(map(re.escape, wanted)) + ")"
+    runs = re.findall(rf"\b{any_word}(?:[\s_-]+{any_word})*\b", text, re.IGNORECASE)
+    return str(max(runs, key=len, default=wanted[0]))

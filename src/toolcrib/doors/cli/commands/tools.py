@@ -13,7 +13,7 @@ _FOUND_SHOWN = 10
 def command(goal: str | None, as_json: bool) -> None:
     """List the profile's tools, or find one for a goal."""
     runtime = open_runtime()
-    tools = runtime.listed if goal is None else runtime.catalogue.find(goal, _FOUND_SHOWN)
+    tools = runtime.listed if goal is None else runtime.finder.tools(goal, _FOUND_SHOWN)
     if as_json:
         show_json(
             [

@@ -1,0 +1,79 @@
+"""A host's plain tool loop, with constrained decoding, over any MCP servers."""
+
+import json
+import os
+
+import httpx2
+
+from toolcrib.agent.schemas import portable
+
+_SYSTEM = """You help the user with the files in {root}. You have these tools:
+{tools}
+To use one, reply {{"name": ..., "arguments": {{...}}}}. Its result follows."""
+_MAY_ANSWER = ' When you know the answer, reply {"answer": ...}.'
+_ANSWER = {"type": "object", "properties": {"answer": {"type": "string"}}, "required": ["answer"]}
+_LONGEST_RESULT_CHARACTERS = 5000
+_LONGEST_REPLY = 200
+
+
+def run_loop(model_url, servers, root, request, calls):
+    """With `calls` 1, one call and then an answer. With more, the model may also answer early."""
+    tools = {
+        tool["name"]: (server, tool)
+        for server in servers
+        for tool in server.request("tools/list", {})["tools"]
+    }
+    listing = "\n".join(
+        json.dumps(
+            {key: tool[key] for key in ("name", "description", "inputSchema")},
+            separators=(",", ":"),
+        )
+        for _, tool in tools.values()
+    )
+    system = _SYSTEM.format(root=root, tools=listing) + _MAY_ANSWER * (calls > 1)
+    messages = [{"role": "system", "content": system}, {"role": "user", "content": request}]
+    choices = [_call_schema(tool) for _, tool in tools.values()]
+    report = {"steps": [], "tokens": 0}
+    for number in range(calls):
+        reply = _complete(
+            model_url, messages, report, {"anyOf": choices + [_ANSWER] * bool(number)}
+        )
+        try:
+            call = json.loads(reply)
+        except ValueError:
+            break
+        if "answer" in call:
+            return {**report, "answer": call["answer"]}
+        report["steps"].append(call)
+        result = tools[call["name"]][0].request("tools/call", call)
+        text = "".join(part.get("text", "") for part in result["content"])
+        follow_up = f"Result:\n{text[: _LONGEST_RESULT_CHARACTERS // min(calls, 2)]}"
+        messages += [
+            {"role": "assistant", "content": reply},
+            {"role": "user", "content": follow_up},
+        ]
+    messages[-1]["content"] += f"\n\nNow answer in plain words: {request}"
+    answer = _complete(model_url, messages, report, _ANSWER)
+    return {**report, "answer": answer.partition(":")[2].strip(' "}\n')}
+
+
+def _call_schema(tool):
+    arguments = {**portable(tool["inputSchema"]), "additionalProperties": False}
+    properties = {"name": {"const": tool["name"]}, "arguments": arguments}
+    return {"type": "object", "properties": properties, "required": ["name", "arguments"]}
+
+
+def _complete(model_url, messages, report, schema):
+    body = {"messages": messages, "temperature": 0, "max_tokens": _LONGEST_REPLY}
+    body["response_format"] = {
+        "type": "json_schema",
+        "json_schema": {"name": "reply", "schema": schema},
+    }
+    key = {"Authorization": f"Bearer {os.environ.get('TOOLCRIB_MODEL_API_KEY', 'none')}"}
+    reply = httpx2.post(
+        f"{model_url}/chat/completions", json=body, headers=key, timeout=900, trust_env=False
+    ).json()
+    if "error" in reply:
+        return ""
+    report["tokens"] += reply["usage"]["total_tokens"]
+    return reply["choices"][0]["message"]["content"]

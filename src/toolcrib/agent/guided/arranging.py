@@ -1,0 +1,211 @@
+"""Steps that move, copy, delete or make files and folders. They act only on what is surely meant."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from toolcrib.agent.guided.copying import copied
+from toolcrib.agent.guided.file_types import type_pattern
+from toolcrib.agent.guided.grounding import Subject
+from toolcrib.agent.guided.searching import find, search
+from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.agent.turn import GiveUp
+from toolcrib.core.results import Outcome
+from toolcrib.text.ranking import FILLER, words
+from toolcrib.text.wording import listed
+
+_BY_CONTENT = re.compile(
+    r"\b(?:mention|contain|say|talk|refer|about|with the (?:word|text|phrase))", re.I
+)
+_SEVERAL = re.compile(
+    r"\b(?:all|every|each|both|any|them|those|these|files|documents|ones|everything)\b", re.I
+)
+_EXCEPTION = re.compile(
+    r"\b(?:except|but|apart from|other than|keep|keeping|leave|not|unless|older|newer|larger|smaller|bigger|empty|if)\b",
+    re.I,
+)
+_NEW_NAME = "Give the new name."
+_NEW_NAME_EXAMPLES = (
+    ("Rename it to spring plan", "spring plan"),
+    ("Make a photos directory", "photos"),
+    ("Put it in old", "old"),
+)
+_NOT_NAMES = FILLER | {
+    "make",
+    "copy",
+    "backup",
+    "back",
+    "up",
+    "duplicate",
+    "file",
+    "create",
+    "just",
+    "case",
+}
+
+
+def delete(step: Step) -> Finding:
+    return _for_each(_objects(step, None), lambda name: step.run("file_delete", path=name))
+
+
+def make_folder(step: Step) -> Finding:
+    ground = step.grounding
+    parents = [each for each in ground.folders if each.role == "place"]
+    names = [
+        each.name
+        for each in ground.certain
+        if each.is_folder and each.typed and each not in parents
+    ]
+    names = names or [_new_name(step, parents)]
+    parent = PurePosixPath(parents[0].name if parents else "")
+    return _for_each(names, lambda name: step.run("file_mkdir", path=str(parent / name)))
+
+
+def move_or_copy(step: Step, use: str) -> Finding:
+    ground, tool = step.grounding, use.partition("/")[0]
+    typed = [each for each in ground.subjects if each.typed and (each.is_certain or each.is_folder)]
+    pairs = _pairs(typed)
+    if len(pairs) > 1:
+        outcomes = (step.run(tool, path=old, to=_beside(old, new, use)) for old, new in pairs)
+        return _joined(list(outcomes))
+    target = _target(step, typed, tool)
+    names = _objects(step, target)
+    to = _destination(step, target, names, use)
+    return _for_each(names, lambda name: step.run(tool, path=name, to=_beside(name, to, use)))
+
+
+def _pairs(typed: list[Subject]) -> list[tuple[str, str]]:
+    """As in "rename a to b and c to d"."""
+    if [each.role for each in typed] != ["object", "destination"] * (len(typed) // 2):
+        return []
+    return [(old.name, _as_target(new)) for old, new in zip(typed[::2], typed[1::2], strict=True)]
+
+
+def _target(step: Step, typed: list[Subject], tool: str) -> Subject | None:
+    if destinations := [each for each in typed if each.role == "destination"]:
+        return destinations[-1]
+    if not typed:
+        return None
+    last = typed[-1]
+    has_other = (
+        len(step.grounding.subjects) > 1
+        or type_pattern(step.grounding)
+        or _BY_CONTENT.search(step.text)
+    )
+    is_origin = re.search(rf"\b(?:from|of)\s+(?:the\s+)?{re.escape(last.typed)}", step.text)
+    is_target = not last.exists or (last.is_folder and last.role == "place") or len(typed) == 2
+    return last if has_other and is_target and not is_origin else None
+
+
+def _destination(step: Step, target: Subject | None, names: list[str], use: str) -> str:
+    if target:
+        return _as_target(target)
+    earlier = [each for each in step.grounding.folders if not each.typed]
+    if earlier and earlier[0].name not in names:
+        return _as_target(earlier[0])
+    source = PurePosixPath(names[0])
+    stretches = step.grounding.without_phrase_of(*step.grounding.certain)
+    if use == "file_copy" and not set(words(" ".join(stretches))) - _NOT_NAMES:
+        return str(source.with_stem(f"{source.stem} copy"))
+    name = _new_name(step, step.grounding.certain)
+    if use != "file_move/rename" and not re.search(r"\b(?:as|called|named)\b", step.text):
+        return f"{name}/"
+    return name if "." in name else name + source.suffix
+
+
+def _as_target(subject: Subject) -> str:
+    if subject.is_folder:
+        return subject.name.rstrip("/") + "/"
+    return subject.typed if "." in subject.typed else subject.name
+
+
+def _beside(source: str, to: str, use: str) -> str:
+    """A new name keeps a file in its folder."""
+    if use == "file_move/rename" and "/" not in to:
+        return str(PurePosixPath(source).with_name(to))
+    return to
+
+
+def _new_name(step: Step, known: list[Subject]) -> str:
+    ground = step.grounding
+    stretches = ground.without_phrase_of(*known)
+    return next(iter(ground.quotes), "") or copied(
+        step.turn, _NEW_NAME, _NEW_NAME_EXAMPLES, ground.without_names(), stretches
+    ).rstrip(".")
+
+
+def _objects(step: Step, target: Subject | None) -> list[str]:
+    ground = step.grounding
+    others = [each for each in ground.certain if each != target and each.role != "destination"]
+    typed = [
+        each for each in others if each.typed and (each.role == "object" or not each.is_folder)
+    ]
+    described = _BY_CONTENT.search(ground.without_names("")) and not any(
+        "." in each.typed for each in typed
+    )
+    if typed and not described:
+        return _unless_narrowed(step, [each.name for each in typed])
+    if (supplied := [each.name for each in others if not each.typed]) and not described:
+        return _one_unless_several(step, supplied)
+    unnamed = step.reworded(" ".join(ground.without_phrase_of(*[target] * bool(target))))
+    folders = [each.name for each in others if each.is_folder and each.exists]
+    if described:
+        found = search(unnamed)
+    elif type_pattern(ground) or re.search(r"\b(?:names?|named|called)\b", unnamed.text):
+        found = find(unnamed)
+    elif folders and _SEVERAL.search(step.text):
+        listing = step.run("file_list", path=folders[0])
+        found = Finding(
+            listing.text,
+            listing.ok,
+            about=[f"{folders[0]}/{name}" for name in listing.data.get("entries", [])],
+        )
+    elif folders and re.search(r"\b(?:copy|backup|name) of\b", step.text):
+        return folders
+    else:
+        raise GiveUp("Nothing was changed: say which file or folder you mean, by its name.")
+    if not found.ok or not found.about:
+        raise GiveUp(f"Nothing was changed. {found.said}")
+    inside = _as_target(target) if target and target.is_folder else "\0"
+    names = [name for name in found.about if not name.startswith(inside)]
+    return _one_unless_several(step, _unless_narrowed(step, names))
+
+
+def _unless_narrowed(step: Step, names: list[str]) -> list[str]:
+    """With a condition that code can't check, acting on all of them would do too much."""
+    text = step.grounding.without_names("")
+    if (condition := _EXCEPTION.search(text)) and (
+        len(names) > 1 or condition[0].lower() in ("if", "unless")
+    ):
+        spared = step.text[step.text.find(condition[0]) :]
+        kept = [name for name in names if PurePosixPath(name).name not in spared]
+        if condition.start() == 0 or kept == names or not kept:
+            raise GiveUp(f"Nothing was changed: say which of {listed(names)} you mean.")
+        return kept
+    return names
+
+
+def _one_unless_several(step: Step, names: list[str]) -> list[str]:
+    is_plural = _SEVERAL.search(step.text) or (
+        type_pattern(step.grounding) and not re.search(r"\bfile\b", step.text)
+    )
+    if len(names) > 1 and not is_plural:
+        raise GiveUp(f"Nothing was changed: that could mean {listed(names)}. Say which.")
+    return names
+
+
+def _for_each(names: list[str], act: Callable[[str], Outcome]) -> Finding:
+    outcomes = []
+    for name in names:
+        outcomes.append(act(name))
+        if not outcomes[-1].ok:
+            break
+    return _joined(outcomes)
+
+
+def _joined(outcomes: list[Outcome]) -> Finding:
+    findings = [Finding.of(outcome) for outcome in outcomes]
+    about = [path for finding in findings for path in finding.about]
+    said = "\n".join(finding.said for finding in findings)
+    return replace(findings[-1], said=said, about=about, ok=all(each.ok for each in findings))

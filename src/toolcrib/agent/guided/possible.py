@@ -1,0 +1,132 @@
+"""Rules out the tools that a step gives nothing to work on. What is left out can't be mistaken."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from toolcrib.agent.guided.file_types import type_pattern
+from toolcrib.agent.guided.grammar import is_question
+from toolcrib.agent.guided.grounding import Grounding, Subject
+from toolcrib.agent.guided.step import Step
+from toolcrib.core.tool import Effect, Tool
+from toolcrib.core.wordings import kind_of_file
+from toolcrib.text.ranking import words
+
+LOOKS = (Effect.READS, Effect.FETCHES)
+_PATH_PARAMETERS = {"path", "paths", "source", "docs", "to"}
+_URL_PARAMETERS = {"url", "source", "docs"}
+# These take any words, names included.
+_FREE = ("shell_run", "memory_save", "none/cannot")
+# The guided loop has a surer way to do what these do.
+_REPLACED = ("data_get", "data_set", "data_patch", "tool_call", "tool_help", "api_find")
+_KINDS_BY_FAMILY = {
+    "archive": {"zip archive"},
+    "image": {"image"},
+    "media": {"video", "audio", "image"},
+    "mkv": {"video"},
+    "vision": {"image"},
+}
+
+
+def is_possible(step: Step, may_act: bool, use: str) -> bool:
+    ground = step.grounding
+    name = use.partition("/")[0]
+    if name == "none":
+        return (
+            may_act
+            if use in _FREE
+            else not (ground.urls or any(each.typed for each in ground.certain))
+        )
+    tool = step.turn.session.runtime.catalogue.lookup(name)
+    if tool is None or name in _REPLACED or tool.effect is Effect.FORWARDS:
+        return False
+    # A question changes nothing, whatever verbs it holds. "Do the tests pass?" only runs them.
+    answers_questions = tool.effect is not Effect.CHANGES and any(map(is_question, tool.examples))
+    if not (may_act or tool.effect in LOOKS or answers_questions):
+        return False
+    if use in _FREE:
+        return True
+    test = _TESTS.get(use) or _TESTS.get(name)
+    return _takes_what_is_named(tool, ground) and (test(step) if test else _has_subject(tool, step))
+
+
+def tables(ground: Grounding) -> list[Subject]:
+    return [
+        each
+        for each in ground.subjects
+        if kind_of_file(each.name) == "spreadsheet" and each.role != "destination"
+    ]
+
+
+def _takes_what_is_named(tool: Tool, ground: Grounding) -> bool:
+    if any(url in ground.text for url in ground.urls):
+        return bool(_URL_PARAMETERS & tool.parameters.keys()) or tool.name == "file_write"
+    is_path_named = any(each.typed and not each.typed.isalpha() for each in ground.certain)
+    return not is_path_named or bool(_PATH_PARAMETERS & tool.parameters.keys())
+
+
+def _has_subject(tool: Tool, step: Step) -> bool:
+    ground = step.grounding
+    required = {name for name, parameter in tool.parameters.items() if parameter.required}
+    family = tool.name.partition("_")[0]
+    if family == "git" and not (_in_repository(ground) or "git" in words(ground.text)):
+        return False
+    if "url" in required:
+        return bool(ground.urls)
+    if not required & _PATH_PARAMETERS:
+        return True
+    if (kinds := _KINDS_BY_FAMILY.get(family)) and "paths" not in required:
+        return any(kind_of_file(each.name) in kinds for each in ground.subjects)
+    subjects = ground.subjects if tool.effect in LOOKS else ground.certain
+    return bool(subjects or (ground.urls and required & _URL_PARAMETERS))
+
+
+def _in_repository(ground: Grounding) -> bool:
+    root = ground.workspace.roots[0]
+    return any(Path(folder, ".git").exists() for folder in (root, *root.parents))
+
+
+def _can_be_read(step: Step) -> bool:
+    return any(not each.is_folder for each in step.grounding.subjects)
+
+
+def _can_be_asked(step: Step) -> bool:
+    ground = step.grounding
+    return any(not each.is_folder and each not in tables(ground) for each in ground.subjects)
+
+
+def _names_no_file(step: Step) -> bool:
+    return not any(each.typed and not each.is_folder for each in step.grounding.certain)
+
+
+def _can_be_deleted(step: Step) -> bool:
+    """In "remove the milk from list.txt", the file is only where it is."""
+    ground = step.grounding
+    has_object = any(each.role == "object" for each in ground.certain)
+    return has_object or not any(each.is_file for each in ground.having("place"))
+
+
+def _can_be_moved(step: Step) -> bool:
+    ground = step.grounding
+    # In "put milk in list.txt", nothing is named that could move.
+    is_only_named = len(ground.certain) == 1 and ground.certain[0].role != "object"
+    return not (is_only_named and ground.certain[0].is_file and not type_pattern(ground))
+
+
+_TESTS: dict[str, Callable[[Step], bool]] = {
+    "file_read": _can_be_asked,
+    "file_read/show": _can_be_read,
+    "file_list": _names_no_file,
+    "file_tree": _names_no_file,
+    "file_search/question": _names_no_file,
+    "file_write": lambda step: _can_be_read(step) or "file" in words(step.text),
+    "file_write/append": _can_be_read,
+    "file_write/replace": _can_be_read,
+    "file_edit": lambda step: _can_be_read(step) or not step.grounding.subjects,
+    "file_delete": _can_be_deleted,
+    "file_move": _can_be_moved,
+    "file_copy": _can_be_moved,
+    "file_mkdir": _names_no_file,
+    "file_compare": lambda step: len(step.grounding.subjects) > 1,
+    "data_query": lambda step: bool(tables(step.grounding)),
+    "data_export": lambda step: bool(tables(step.grounding)),
+}

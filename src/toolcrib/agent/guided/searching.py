@@ -1,0 +1,125 @@
+"""Steps that look for files, by name or by what they hold."""
+
+import re
+from pathlib import PurePath
+
+from toolcrib.agent.guided.copying import copied
+from toolcrib.agent.guided.file_types import type_pattern
+from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.core.results import Outcome
+from toolcrib.text.ranking import FILLER, keywords, stem, words
+from toolcrib.text.wording import counted, listed
+
+_LINES_SHOWN = 10
+_SOUGHT = "Give the word or phrase that is to be searched for."
+_SOUGHT_EXAMPLES = (
+    ("Which file mentions penguins?", "penguins"),
+    ("How many FATAL lines are there?", "FATAL"),
+    ("Find the note that talks about the blue van", "blue van"),
+)
+_ABOUT_NAMES = """find locate search look list show give get file files folder folders document
+    documents name names named called path saved stored put kept many much count number here
+    anywhere somewhere every everything got end ending ends extension start starts starting begin
+    begins containing contain contains whose under inside exist exists lost t delete remove move
+    copy rename rid directory ones pdfs"""
+_NAME_FILLER = frozenset(_ABOUT_NAMES.split()) | FILLER
+
+
+def search(step: Step) -> Finding:
+    outcome = _search(step)
+    matches = outcome.data.get("matches", [])
+    if not matches:
+        return Finding(outcome.text, ok=False) if outcome.ok else Finding.of(outcome)
+    if not outcome.data["exact"]:
+        matches = _with_every_word(outcome) or []
+    if not matches:
+        return Finding(f"No file contains {outcome.arguments['text']!r}.", ok=False)
+    paths = list(dict.fromkeys(match["path"] for match in matches))
+    lines = [f"{match['path']}:{match['line']}: {match['text']}" for match in matches]
+    rest = [f"And {len(lines) - _LINES_SHOWN:,} more."] * (len(lines) > _LINES_SHOWN)
+    heading = f"{counted(len(lines), 'matching line')} in {listed(paths)}:"
+    said = "\n".join([heading, *lines[:_LINES_SHOWN], *rest])
+    wants_lines = outcome.arguments["path"] in paths or re.search(r"\blines?\b", step.text)
+    value = "\n".join([match["text"] for match in matches] if wants_lines else paths)
+    return Finding(said, value=value, about=paths)
+
+
+def count(step: Step) -> Finding:
+    outcome = _search(step)
+    sought = outcome.arguments.get("text", "")
+    if outcome.ok and not outcome.data["exact"] and sought.endswith("s"):
+        sought = sought[:-1]
+        outcome = step.run("file_search", **{**outcome.arguments, "text": sought})
+    if not outcome.ok:
+        return Finding.of(outcome)
+    matches = outcome.data["matches"] if outcome.data["exact"] else []
+    # The heading also says if the search stopped at its limit.
+    heading = outcome.text.partition("\n")[0].replace(":", "") if matches else "0 matching lines"
+    return Finding(f"{sought}: {heading}.", value=str(len(matches)))
+
+
+def find(step: Step) -> Finding:
+    ground = step.grounding
+    folders = [each for each in ground.folders if each.role == "place"]
+    folder = folders[0].name if folders else "."
+    typed = [each.typed for each in ground.certain if "." in each.typed and not each.is_folder]
+    kind = type_pattern(ground)
+    said = words(" ".join(ground.without_phrase_of(*folders, *ground.having("destination"))))
+    telling = [word for word in said if word not in _NAME_FILLER]
+    if typed and not kind:
+        pattern = PurePath(typed[0]).name
+    elif kind and not re.search(r"\b(?:named?|names|called)\b", step.text):
+        pattern = kind
+    else:
+        telling = [word for word in telling if word not in kind] or telling
+        pattern = f"*{(ground.quotes or telling or [''])[0]}{kind or '*'}"
+    outcome = step.run("file_find", pattern=pattern, path=folder)
+    paths = outcome.data.get("paths", [])
+    if outcome.ok and not kind and not typed:
+        paths = _best_named(paths, telling) or [each.name for each in ground.files]
+        if not paths and telling:
+            return search(step)
+    if not paths:
+        return Finding(outcome.text, ok=False)
+    said_paths = "\n".join([f"{counted(len(paths), 'match', 'matches')}:", *paths])
+    value = (
+        str(len(paths))
+        if re.search(r"\b(?:how many|count|number of)\b", step.text, re.I)
+        else "\n".join(paths)
+    )
+    return Finding(outcome.text if kind else said_paths, value=value, about=paths)
+
+
+def _best_named(paths: list[str], telling: list[str]) -> list[str]:
+    shared = {path: sum(stem(word) in path.lower() for word in telling) for path in paths}
+    return [path for path in paths if shared[path] == max(shared.values())]
+
+
+def _search(step: Step) -> Outcome:
+    ground = step.grounding
+    places = [
+        each
+        for each in ground.certain
+        if each.role != "destination"
+        and not each.typed.isalpha()
+        or each.is_folder
+        and each.role == "place"
+    ]
+    places = [each for each in places if each.typed]
+    stretches = ground.without_phrase_of(*places, *ground.having("destination"))
+    question = " ".join(stretches)
+    sought = next(iter(ground.quotes), None) or copied(
+        step.turn, _SOUGHT, _SOUGHT_EXAMPLES, question, stretches
+    )
+    return step.run("file_search", text=sought, path=places[0].name if places else ".")
+
+
+def _with_every_word(outcome: Outcome) -> list[dict[str, str]]:
+    wanted = [
+        stem(word) for word in keywords(outcome.arguments["text"]) if word not in _NAME_FILLER
+    ]
+    matches = outcome.data["matches"]
+    texts = {each["path"]: each["path"].lower() for each in matches}
+    for match in matches:
+        texts[match["path"]] += match["text"].lower()
+    return [each for each in matches if all(word in texts[each["path"]] for word in wanted)]

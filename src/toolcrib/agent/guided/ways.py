@@ -1,0 +1,80 @@
+"""How each use of a tool is carried out. A use that is not named here has its arguments filled."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from toolcrib.agent.guided import arranging, reading, searching
+from toolcrib.agent.guided.answering import answer_from
+from toolcrib.agent.guided.editing import edit, remove_text
+from toolcrib.agent.guided.evidence import narrowed
+from toolcrib.agent.guided.filling import use_tool
+from toolcrib.agent.guided.querying import query_table
+from toolcrib.agent.guided.routing import CANNOT, CHAT, route
+from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.agent.guided.writing import write
+from toolcrib.core.tool import Effect
+
+_LONGEST_REMARK = 300
+_REMEMBER = re.compile(
+    r"^.*?\b(?:remember|memori[sz]e|in mind|forget|reference|memory|later|note)\b[\s,:]*(?:that |this: )?",
+    re.I,
+)
+
+
+def carry_out(step: Step, use: str) -> Finding:
+    name = use.partition("/")[0]
+    if name == "file_write":
+        return write(step, use, _look_up)
+    if name in ("file_move", "file_copy"):
+        return arranging.move_or_copy(step, use)
+    if use in _WAYS:
+        return _WAYS[use](step)
+    tool = step.turn.session.runtime.catalogue.get(name)
+    finding = use_tool(step, tool)
+    if tool.verbatim or not finding.ok or tool.effect not in (Effect.READS, Effect.FETCHES):
+        return finding
+    evidence = narrowed(step.turn, step.text, name, finding.said)
+    answer = answer_from(step, step.text, [evidence])
+    return replace(answer, said=answer.value, about=finding.about) if answer.ok else finding
+
+
+def _look_up(step: Step) -> Finding:
+    return carry_out(step, route(step, looking_only=True))
+
+
+def _remember(step: Step) -> Finding:
+    fact = _REMEMBER.sub("", step.text).strip()
+    if len(fact.split()) < 3:
+        fact = step.before.value or step.text
+    return Finding.of(step.run("memory_save", text=fact))
+
+
+def _remark(step: Step) -> Finding:
+    text = step.turn.write("Answer briefly.", step.text, max_tokens=_LONGEST_REMARK, temperature=0)
+    return Finding(text, value=text)
+
+
+def _decline(_step: Step) -> Finding:
+    return Finding("I can't do that: I have no tool for it, so nothing was done.", ok=False)
+
+
+_WAYS: dict[str, Callable[[Step], Finding]] = {
+    "file_read": reading.read,
+    "file_read/show": reading.read,
+    "web_fetch": reading.read,
+    "file_search/question": reading.look_everywhere,
+    "memory_search": reading.look_everywhere,
+    "file_search": searching.search,
+    "file_search/count": searching.count,
+    "file_find": searching.find,
+    "data_query": query_table,
+    "file_edit": edit,
+    "file_edit/remove": remove_text,
+    "file_delete": arranging.delete,
+    "file_mkdir": arranging.make_folder,
+    "memory_save": _remember,
+    CHAT: _remark,
+    CANNOT: _decline,
+}
