@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 PLATFORMS = ("linux", "darwin", "win32")
 
 Point = tuple[int, int]
+Space = Literal["screen", "window"]
 WindowAction = Literal["focus", "close", "minimize", "maximize", "restore"]
 Button = Literal["left", "right", "middle", "back", "forward"]
 

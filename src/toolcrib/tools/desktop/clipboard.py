@@ -8,8 +8,8 @@ from toolcrib.guard.credentials import mask_private_keys
 from toolcrib.text.wording import counted
 from toolcrib.tools.desktop.capture import clipboard_image, consent, require_clipboard
 from toolcrib.tools.desktop.screen import picture_file, save_picture
-from toolcrib.tools.desktop.steps import MAX_PASTED
 
+MAX_PASTED = 1_000_000
 MAX_PIXELS = 50_000_000
 
 

@@ -5,10 +5,9 @@ from typing import Any, Literal
 from toolcrib.core.context import Context
 from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, tool
+from toolcrib.guard.desktop.windows import Space
 from toolcrib.text.display import one_line
 from toolcrib.text.wording import counted
-from toolcrib.tools.desktop.performing import perform
-from toolcrib.tools.desktop.steps import Action, Space, Step
 
 
 @tool(
@@ -25,8 +24,10 @@ def keyboard_type(context: Context, text: str, window: str = "", *, paste: bool 
         window: Its title or id; by default the one in front.
         paste: Go through the clipboard, which is put back. For long or non-Latin text.
     """
+    from toolcrib.tools.desktop.performing import perform
+
     done = f"{'Pasted' if paste else 'Typed'} {counted(len(text), 'character')}"
-    return perform(context, [Step("paste" if paste else "type", text)], window, done)
+    return perform(context, [{"action": "paste" if paste else "type", "text": text}], window, done)
 
 
 @tool(
@@ -54,9 +55,12 @@ def keyboard_press(
         count: How many times.
         event: down holds a modifier for later calls, 30 seconds at most; up lets go.
     """
-    actions: dict[str, Action] = {"press": "press", "down": "key_down", "up": "key_up"}
+    from toolcrib.tools.desktop.performing import perform
+
+    actions = {"press": "press", "down": "key_down", "up": "key_up"}
     done = f"{'Released' if event == 'up' else 'Pressed'} {one_line(keys, 80)}"
-    return perform(context, [Step(actions[event], keys=keys, count=count)], window, done)
+    step = {"action": actions[event], "keys": keys, "count": count}
+    return perform(context, [step], window, done)
 
 
 @tool(
@@ -87,5 +91,7 @@ def input_sequence(
         window: Its title or id; by default the one in front.
         space: What x and y count from; by default the window if one is named, else the screen.
     """
+    from toolcrib.tools.desktop.performing import perform
+
     done = f"Did {counted(len(steps), 'step')}"
     return perform(context, steps, window, done, space)

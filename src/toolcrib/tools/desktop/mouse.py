@@ -6,11 +6,9 @@ from toolcrib.core.context import Context
 from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
-from toolcrib.guard.desktop.windows import Button
-from toolcrib.tools.desktop.performing import perform
-from toolcrib.tools.desktop.steps import Action, Space, Step
+from toolcrib.guard.desktop.windows import Button, Space
 
-_EVENTS: dict[str, tuple[Action, str]] = {
+_EVENTS = {
     "click": ("click", "Clicked"),
     "move": ("move", "Moved"),
     "down": ("mouse_down", "Pressed the button"),
@@ -50,8 +48,11 @@ def mouse_click(
         seconds: Glide there in this time.
         space: What x and y count from, if not as above.
     """
+    from toolcrib.tools.desktop.performing import perform
+
     action, done = _EVENTS[event]
-    step = Step(action, control=control, x=x, y=y, button=button, count=count, seconds=seconds)
+    aim = {"control": control, "x": x, "y": y, "seconds": seconds}
+    step = {"action": action, **aim, "button": button, "count": count}
     return perform(context, [step], window, done, space)
 
 
@@ -85,7 +86,10 @@ def mouse_drag(
         seconds: How long it takes.
         space: What the positions count from, if not as above.
     """
-    step = Step("drag", x=x, y=y, to_x=to_x, to_y=to_y, button=button, seconds=seconds)
+    from toolcrib.tools.desktop.performing import perform
+
+    way = {"x": x, "y": y, "to_x": to_x, "to_y": to_y, "seconds": seconds}
+    step = {"action": "drag", **way, "button": button}
     return perform(context, [step], window, "Dragged", space)
 
 
@@ -115,8 +119,10 @@ def mouse_scroll(
         y: From the top.
         space: What x and y count from, if not as above.
     """
+    from toolcrib.tools.desktop.performing import perform
+
     if amount < 1:
         raise ToolError("amount is at least 1. direction says which way.")
     right, down = {"down": (0, 1), "up": (0, -1), "left": (-1, 0), "right": (1, 0)}[direction]
-    step = Step("scroll", x=x, y=y, right=right * amount, down=down * amount)
+    step = {"action": "scroll", "x": x, "y": y, "right": right * amount, "down": down * amount}
     return perform(context, [step], window, f"Scrolled {direction} by {amount}", space)

@@ -13,9 +13,9 @@ from toolcrib.errors import ToolError
 from toolcrib.guard.desktop import choosing
 from toolcrib.guard.desktop.held import HELD, HOLD_SECONDS
 from toolcrib.guard.desktop.keys import reaches_the_desktop
-from toolcrib.guard.desktop.windows import Desktop, Point, Window
+from toolcrib.guard.desktop.windows import Desktop, Point, Space, Window
 from toolcrib.tools.desktop.capture import consent
-from toolcrib.tools.desktop.steps import Space, Step
+from toolcrib.tools.desktop.steps import Step
 from toolcrib.tools.shell.report import PATIENCE_SECONDS
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ MAX_STEPS = 200
 
 def perform(
     context: Context,
-    given: Sequence[Step | dict[str, Any]],
+    given: Sequence[dict[str, Any]],
     window: str,
     done: str,
     space: Space | None = None,
@@ -37,9 +37,7 @@ def perform(
         from toolcrib.guard.desktop.hands import Hands
 
         choosing.refuse_on_wayland("keyboard and mouse input")
-        steps = [each if isinstance(each, Step) else Step.of(each) for each in given]
-        for step in steps:
-            step.check()
+        steps = [Step.of(each) for each in given]
         if not 0 < len(steps) <= MAX_STEPS or sum(s.seconds for s in steps) > PATIENCE_SECONDS:
             raise ToolError(
                 f"One call takes 1 to {MAX_STEPS} steps and {PATIENCE_SECONDS} seconds."

@@ -10,19 +10,18 @@ from typing import TYPE_CHECKING, Any, Literal, get_type_hints
 from toolcrib.errors import ToolError
 from toolcrib.guard.desktop.keys import Chord, parse_chords
 from toolcrib.guard.desktop.windows import Button, Point
+from toolcrib.tools.desktop.clipboard import MAX_PASTED
 from toolcrib.values import ValueType
 
 if TYPE_CHECKING:
     from toolcrib.guard.desktop.hands import Hands
 
-Space = Literal["screen", "window"]
 Action = Literal[
     "type", "paste", "press", "key_down", "key_up", "wait",
     "move", "click", "mouse_down", "mouse_up", "drag", "scroll",
 ]  # fmt: skip
 
 MAX_TYPED = 5000
-MAX_PASTED = 1_000_000
 MAX_REPEATS = 100
 _MOUSE_ACTIONS = ("move", "click", "mouse_down", "mouse_up", "drag", "scroll")
 _DRAG_SECONDS = 0.2
@@ -57,7 +56,7 @@ class Step:
                 raise ToolError(f"A step's {name} {error}.") from None
         return cls(**values)
 
-    def check(self) -> None:
+    def __post_init__(self) -> None:
         if self.action in ("type", "paste"):
             self._check_text()
         if not 1 <= self.count <= MAX_REPEATS or max(abs(self.down), abs(self.right)) > MAX_REPEATS:
