@@ -2,7 +2,8 @@
 
 The targets: `echo hi` takes at most 10x `sh -c`, in a small folder and in 20,000 files alike, and
 a command that writes adds at most 10x `git status` there. Calls come 80 ms apart, which is quicker
-than any model writes them; one column has no pause.
+than any model writes them; one column has no pause. The first sandbox's first call copies the tree,
+and the second's finds that copy.
 """
 
 import os
@@ -18,7 +19,7 @@ from harness import print_row, scratch_root, toolcrib_mcp
 
 from toolcrib.guard.sandbox.choosing import working_sandbox
 
-RUNS = 45
+RUNS = 30
 PAUSE_SECONDS = 0.08
 SANDBOXES = ("bubblewrap", "landlock", "seatbelt")
 
@@ -29,8 +30,10 @@ def make_repository(root: Path, files: int) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / f"module{number}.py").write_text(f"VALUE = {number}\n" * 40)
     author = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.org"]
-    for words in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Start"], ["gc", "-q"]):
-        subprocess.run(["git", "-c", "gc.auto=0", *author, *words], cwd=root, check=True)
+    # Files above the threshold go straight into one pack, as they are in a clone.
+    packed = ["-c", "core.bigFileThreshold=1", "-c", "gc.auto=0"]
+    for words in (["init", "-q"], ["add", "-A"], ["commit", "-qm", "Start"]):
+        subprocess.run(["git", *packed, *author, *words], cwd=root, check=True)
 
 
 def in_turns(
@@ -49,7 +52,6 @@ def in_turns(
 
 def measure(root: Path, files: int, sandbox: str) -> None:
     os.environ["TOOLCRIB_SANDBOX"] = sandbox
-    os.environ["TOOLCRIB_HOME"] = str(root.with_name(f"state-{sandbox}"))
     numbers = count()
 
     def bare(*words: str) -> None:

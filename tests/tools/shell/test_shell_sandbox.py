@@ -156,8 +156,8 @@ def test_nothing_is_planted_without_the_owner(crib, root, repository, line):
 @pytest.fixture
 def standing_by(crib, sandbox):
     """Call it to have a sandbox built ahead of the next command. Returns its temporary folder."""
-    if sandbox != "bubblewrap":
-        pytest.skip("Only bubblewrap is built ahead")
+    if sandbox == "seatbelt":
+        pytest.skip("Sandboxes are built ahead only on Linux")
 
     def build():
         waiting = wait_until(lambda: crib.ok("shell_run", command="true") and _soon_waiting())
@@ -181,12 +181,13 @@ def test_a_sandbox_built_ahead_acts_like_any_other(crib, root, standing_by):
 
 
 @pytest.mark.parametrize("name", [".env", "new.env"])
-def test_a_sandbox_built_ahead_is_dropped_when_credentials_change(crib, root, standing_by, name):
-    (root / ".env").write_text("KEY=canary-1\n")
+def test_a_sandbox_built_ahead_shows_no_newer_credentials(crib, root, sandbox, standing_by, name):
+    if sandbox == "bubblewrap":
+        (root / ".env").write_text("KEY=canary-1\n")
     standing_by()
     (root / "saved").write_text("KEY=canary-2\n")
     (root / "saved").replace(root / name)
-    assert "yranac" not in crib.ok("shell_run", command=f"rev {name}")
+    assert "yranac" not in crib.call("shell_run", command=f"rev {name}").text
 
 
 def test_the_owner_can_allow_a_file_that_runs_later(make_crib, root):

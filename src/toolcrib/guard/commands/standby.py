@@ -1,4 +1,4 @@
-"""A sandbox that is built while the model thinks, since bubblewrap takes longer than most commands.
+"""A sandbox that is built while the model thinks, since that takes longer than most commands.
 
 It waits for a shell line, and is used only if it is still exactly what that line would get.
 """
@@ -7,6 +7,7 @@ import atexit
 import os
 import sqlite3
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -18,7 +19,7 @@ from tempfile import TemporaryDirectory
 from toolcrib.errors import ToolcribError
 from toolcrib.guard.commands.launching import BASH, Launch, private_folder
 from toolcrib.guard.commands.plan import Plan
-from toolcrib.guard.sandbox.confinement import Spawned
+from toolcrib.guard.sandbox.confinement import Spawned, is_within
 
 Prepare = Callable[[Path], Launch]
 
@@ -118,16 +119,21 @@ def _expire_all() -> None:
 def _could_use_one(plan: Plan) -> bool:
     command = plan.command
     is_line = isinstance(command.words, str) and os.path.exists(BASH[0])
-    is_slow = plan.sandbox is not None and plan.sandbox.name == "bubblewrap"
-    return is_slow and is_line and plan.access == "sandbox" and not command.has_input
+    is_confined = plan.sandbox is not None and plan.access == "sandbox"
+    return sys.platform == "linux" and is_confined and is_line and not command.has_input
 
 
 def _all_but_the_line(launch: Launch) -> tuple[object, ...]:
-    """A mount holds on to a file and not to its name, so each must still be the same file."""
+    """A mount or a rule holds on to a file, not its name, so each must still be the same file."""
+    assert launch.sandbox
     assert launch.confinement
     confinement = launch.confinement
     shown = (launch.folder, *confinement.readable, *confinement.writable)
-    covered = (*confinement.hidden, *confinement.frozen)
+    covered = [*confinement.hidden, *confinement.frozen]
+    if not launch.sandbox.guards_single_files:
+        # The folders around a hidden file were opened entry by entry, so those must be the same.
+        around = {folder for path in confinement.hidden for folder in path.parents}
+        covered += sorted(folder for folder in around if is_within(folder, shown))
     files = [_identity(path)[:2] for path in shown] + [_identity(path) for path in covered]
     return replace(launch, words=()), files
 
