@@ -55,7 +55,9 @@ class Edits:
             check_size(size)
             resize = ImageOps.fit if self.fit == "fill" else Image.Image.resize
             # In these modes Pillow would pick pixels, not blend them.
-            image = resize(_in_plain_colours(image) if image.mode in "1P" else image, size, _LANCZOS)
+            image = resize(
+                _in_plain_colours(image) if image.mode in "1P" else image, size, _LANCZOS
+            )
         if self.grey and not image.mode.startswith("I"):
             image = image.convert("LA" if image.has_transparency_data else "L")
         return image
@@ -145,7 +147,9 @@ def _suited_to(kind: str, image: Image.Image) -> Image.Image:
         image = flattened(image)
     elif not (is_deep or is_for_print or is_indexed or image.mode in ("RGB", "RGBA", "L")):
         image = _in_plain_colours(in_eight_bits(image))
-    image.info = {name: info[name] for name in ("exif", "xmp", "icc_profile", "dpi") if name in info}
+    image.info = {
+        name: info[name] for name in ("exif", "xmp", "icc_profile", "dpi") if name in info
+    }
     if is_indexed or (image.mode in ("RGB", "L") and kind == "PNG"):
         image.info |= {name: info[name] for name in ("transparency",) if name in info}
     return image

@@ -4,15 +4,17 @@ import cmath
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from PIL import Image, ImageStat
 
 from toolcrib.extras import needs_extra
 from toolcrib.formats.images import flattened, in_eight_bits
+from toolcrib.formats.ocr_tiles import detect_in_tiles
 
-_LONGEST_SIDE = 4000
+_LONGEST_SIDE, _LONGEST_SIDE_SEARCHED = 4000, 2880
+_SIDE_FOR_HUGE_LETTERS = 800
 # A scrolled page is read in strips, since shrinking it whole would leave nothing legible.
 _STRIP, _OVERLAP = 1600, 150
 _ENGINE_LOCK = threading.Lock()
@@ -55,11 +57,15 @@ def recognise(image: Image.Image) -> list[list[Piece]]:
     """Rows in reading order, also for a page that lies askew or upside down."""
     image = _on_contrasting_ground(image)
     if image.height <= max(2 * image.width, _STRIP):
-        return _rows(list(_pieces(image, 0)))
+        found = list(_pieces(image))
+        # Letters that are taller than a tile show only in a smaller copy.
+        if not found and (shrink := max(image.size) // _SIDE_FOR_HUGE_LETTERS) > 1:
+            found = list(_pieces(image.reduce(shrink), scale=shrink))
+        return _rows(found)
     pieces: list[Piece] = []
     for top in range(0, image.height, _STRIP):
         start, end = max(top - _OVERLAP, 0), min(top + _STRIP + _OVERLAP, image.height)
-        found = _pieces(image.crop((0, start, image.width, end)), start)
+        found = list(_pieces(image.crop((0, start, image.width, end)), start))
         pieces += [piece for piece in found if top <= piece.box.centre[1] < top + _STRIP]
     return _rows(pieces)
 
@@ -82,19 +88,24 @@ def _engine() -> Any:
     with needs_extra("ocr"):
         import onnxruntime  # noqa: F401  RapidOCR loads it late, with an error of its own.
         from rapidocr import RapidOCR
-    return RapidOCR(
+    engine: Any = RapidOCR(
         params={
             "Global.log_level": "critical",
             "Global.return_word_box": True,
             "Global.max_side_len": _LONGEST_SIDE,
             # The default enlarges small pictures up to twelve times, which only costs time.
             "Det.limit_type": "max",
+            "Det.limit_side_len": _LONGEST_SIDE_SEARCHED,
             "Rec.rec_batch_num": 1,
         }
     )
+    engine(Image.new("RGB", (32, 32)))  # Loads the detector.
+    engine.text_det.session = partial(detect_in_tiles, engine.text_det.session)
+    return engine
 
 
-def _pieces(image: Image.Image, top: int) -> Iterator[Piece]:
+def _pieces(image: Image.Image, top: int = 0, scale: int = 1) -> Iterator[Piece]:
+    """`top` and `scale` place `image` in the whole picture."""
     # The engine fails on a picture that is only a sliver.
     if min(image.size) < max(max(image.size) / 200, 6):
         return
@@ -104,14 +115,14 @@ def _pieces(image: Image.Image, top: int) -> Iterator[Piece]:
         return
 
     def box(corners: Sequence[Sequence[float]]) -> Box:
-        return Box.around([(x, y + top) for x, y in corners])
+        return Box.around([(x * scale, y * scale + top) for x, y in corners])
 
     all_words = found.word_results if len(found.word_results) == len(found.txts) else None
     for index, (text, corners) in enumerate(zip(found.txts, found.boxes, strict=True)):
         first, second, third = (complex(*corner) for corner in corners[:3])
         parts = all_words[index] if all_words else ()
         words = tuple(Piece(word, box(place), score) for word, score, place in parts if place)
-        thickness = min(abs(second - first), abs(third - second))
+        thickness = min(abs(second - first), abs(third - second)) * scale
         yield Piece(text.strip(), box(corners), float(found.scores[index]), thickness, words)
 
 

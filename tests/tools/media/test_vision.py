@@ -47,6 +47,22 @@ def test_positions_are_those_of_the_whole_picture(crib, root):
     assert "outside" in crib.fails("vision_ocr", path="a.png", region="900,0,10,10")
 
 
+def test_small_print_on_a_large_screen_is_found_and_not_cut(crib, root):
+    labels = {
+        (150, 20): "Sign in",
+        (960, 720): "This line lies across four tiles",
+        (3700, 2140): "14:05",
+    }
+    lettered(labels, (3840, 2160), height=14).save(root / "a.png")
+    assert crib.ok("vision_ocr", path="a.png").splitlines() == list(labels.values())
+
+
+def test_huge_letters_are_found_where_they_are(crib, root):
+    lettered({(2000, 1000): "EXIT 42 North"}, (4000, 3000), height=600).save(root / "a.jpg")
+    found = crib.call("vision_find", target="exit 42 north", path="a.jpg").data
+    assert (found["x"], found["y"]) == pytest.approx((2000, 1000), abs=80)
+
+
 def test_a_scrolled_page_is_read_once_throughout(crib, root):
     labels = {(150, y): f"Entry {y}" for y in (40, 1600, 3300)}
     lettered(labels, (300, 3400)).save(root / "a.png")
