@@ -40,6 +40,9 @@ class Box:
     def centre(self) -> tuple[int, int]:
         return self.x + self.width // 2, self.y + self.height // 2
 
+    def holds(self, point: tuple[int, int]) -> bool:
+        return 0 <= point[0] - self.x < self.width and 0 <= point[1] - self.y < self.height
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -57,11 +60,7 @@ def recognise(image: Image.Image) -> list[list[Piece]]:
     """Rows in reading order, also for a page that lies askew or upside down."""
     image = _on_contrasting_ground(image)
     if image.height <= max(2 * image.width, _STRIP):
-        found = list(_pieces(image))
-        # Letters that are taller than a tile show only in a smaller copy.
-        if not found and (shrink := max(image.size) // _SIDE_FOR_HUGE_LETTERS) > 1:
-            found = list(_pieces(image.reduce(shrink), scale=shrink))
-        return _rows(found)
+        return _rows(_pieces_of_any_size(image))
     pieces: list[Piece] = []
     for top in range(0, image.height, _STRIP):
         start, end = max(top - _OVERLAP, 0), min(top + _STRIP + _OVERLAP, image.height)
@@ -102,6 +101,19 @@ def _engine() -> Any:
     engine(Image.new("RGB", (32, 32)))  # Loads the detector.
     engine.text_det.session = partial(detect_in_tiles, engine.text_det.session)
     return engine
+
+
+def _pieces_of_any_size(image: Image.Image) -> list[Piece]:
+    """Letters that nearly fill a tile are missed or broken up, so a smaller copy gives those."""
+    found, huge = list(_pieces(image)), max(image.size) / 12
+    shrink = max(image.size) // _SIDE_FOR_HUGE_LETTERS
+    if shrink < 2 or (found and all(piece.thickness < huge for piece in found)):
+        return found
+    small = [piece for piece in found if piece.thickness < huge]
+    coarse = _pieces(image.reduce(shrink), scale=shrink)
+    large = [piece for piece in coarse if not found or piece.thickness > huge * 0.7]
+    kept = [piece for piece in small if not any(each.box.holds(piece.box.centre) for each in large)]
+    return large + kept if large else found
 
 
 def _pieces(image: Image.Image, top: int = 0, scale: int = 1) -> Iterator[Piece]:

@@ -15,6 +15,8 @@ Pixels = NDArray[numpy.float32]
 
 _STEP = 32
 _TILE, _MARGIN = 832, 64
+_ROOM = 4
+"""Steps of blank around the ink."""
 _FAINTEST_INK = 0.1
 
 
@@ -40,8 +42,8 @@ def _inked(tile: Pixels) -> tuple[slice, slice] | None:
     ink = (abs(tile - tile[..., :1, :1]) > _FAINTEST_INK).any(axis=(0, 1))
     if not ink.any():
         return None
-    rows, columns = (numpy.flatnonzero(ink.any(axis)) // _STEP for axis in (1, 0))
+    rows, columns = (numpy.flatnonzero(numpy.any(ink, axis)) // _STEP for axis in (1, 0))
     return (
-        slice(max(rows[0] - 1, 0) * _STEP, (rows[-1] + 2) * _STEP),
-        slice(max(columns[0] - 1, 0) * _STEP, (columns[-1] + 2) * _STEP),
+        slice(max(rows[0] - _ROOM, 0) * _STEP, (rows[-1] + 1 + _ROOM) * _STEP),
+        slice(max(columns[0] - _ROOM, 0) * _STEP, (columns[-1] + 1 + _ROOM) * _STEP),
     )

@@ -58,9 +58,9 @@ def test_small_print_on_a_large_screen_is_found_and_not_cut(crib, root):
 
 
 def test_huge_letters_are_found_where_they_are(crib, root):
-    lettered({(2000, 1000): "EXIT 42 North"}, (4000, 3000), height=600).save(root / "a.jpg")
+    lettered({(2000, 1500): "EXIT 42 North"}, (4000, 3000), height=600).save(root / "a.jpg")
     found = crib.call("vision_find", target="exit 42 north", path="a.jpg").data
-    assert (found["x"], found["y"]) == pytest.approx((2000, 1000), abs=80)
+    assert (found["x"], found["y"]) == pytest.approx((2000, 1500), abs=80)
 
 
 def test_a_scrolled_page_is_read_once_throughout(crib, root):

@@ -111,6 +111,6 @@ def vision_zoom(
     else:
         # Without OCR the picture is still worth having.
         with suppress(SetupError):
-            lines.append(masked(context, rows_as_text(recognise(enlarged))) or "It has no text.")
+            lines.append(masked(context, rows_as_text(recognise(view.image))) or "It has no text.")
     image = Image(*for_a_model(enlarged, LONGEST_SIDE))
     return Result("\n".join(lines), {"box": box, "zoom": zoom}, images=(image,))
