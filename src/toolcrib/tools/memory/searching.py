@@ -8,11 +8,8 @@ from toolcrib.store.database import Database
 from toolcrib.store.kept.items import Item, Memory
 from toolcrib.store.kept.shelf import T
 from toolcrib.store.kept.vectors import SavedVectors
-from toolcrib.text.ranking import rank
+from toolcrib.text.blending import blended
 
-LEAST_SIMILARITY = 0.15
-_KEYWORD_BONUS = 0.2
-_KEYWORD_MATCHES = 200
 _SECONDS_TO_EMBED = 5
 
 
@@ -23,14 +20,10 @@ def search(
     if not items:
         return []
     items = sorted(items, key=lambda item: -item.at)
-    similarities = _similarities(query, items, database, settings)
-    scores = {number: each for number, each in similarities.items() if each >= LEAST_SIMILARITY}
-    for place, position in enumerate(rank(query, map(_searchable, items), _KEYWORD_MATCHES)):
-        number = items[position].id
-        similarity = similarities.get(number, LEAST_SIMILARITY)
-        scores[number] = similarity + _KEYWORD_BONUS / (1 + place / 2)
-    found = [(item, scores[item.id]) for item in items if item.id in scores]
-    return sorted(found, key=lambda pair: -pair[1])
+    by_number = _similarities(query, items, database, settings)
+    similarities = {at: by_number[item.id] for at, item in enumerate(items) if item.id in by_number}
+    found = blended(query, [_searchable(item) for item in items], similarities)
+    return [(items[at], score) for at, score in found]
 
 
 def _searchable(item: Item) -> str:
