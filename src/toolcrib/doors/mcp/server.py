@@ -7,6 +7,8 @@ from typing import Any
 
 import anyio
 import anyio.to_thread
+from mcp.extensions.skills.server import Skills
+from mcp.server import apply_extensions
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp_types import (
@@ -24,6 +26,7 @@ from toolcrib.core.call import call
 from toolcrib.core.runtime import Runtime, Session
 from toolcrib.core.tool import Effect, Tool
 from toolcrib.doors.mcp.elicitation import Elicitor, can_elicit
+from toolcrib.doors.mcp.skills import SkillOffer
 
 # Only what differs from the protocol's defaults, since some hosts show these to the model.
 _ANNOTATIONS = {
@@ -62,9 +65,17 @@ def mcp_server(session_for: Callable[[Any], Session]) -> Server[Any]:
         ]
         return CallToolResult(content=[text, *images], is_error=not outcome.ok)
 
-    return Server(
-        "toolcrib", version=version("toolcrib"), on_list_tools=list_tools, on_call_tool=call_tool
+    skills = SkillOffer(session_for)
+    server: Server[Any] = Server(
+        "toolcrib",
+        version=version("toolcrib"),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        on_list_prompts=skills.list_prompts,
+        on_get_prompt=skills.get_prompt,
     )
+    apply_extensions(server, [Skills(get_catalog=skills.catalog)])
+    return server
 
 
 def serve_stdio(runtime: Runtime) -> None:
