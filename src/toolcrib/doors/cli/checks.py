@@ -2,11 +2,14 @@
 
 import platform
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from importlib.metadata import version
 
 from toolcrib.core.runtime import Runtime
+from toolcrib.doors.hosts.config_file import ConfigFile
+from toolcrib.doors.hosts.known import HOSTS, Host
 from toolcrib.errors import ToolcribError
 from toolcrib.guard.server_token import server_token
 from toolcrib.text.wording import counted, listed
@@ -36,6 +39,38 @@ def run_checks(open_runtime: Callable[[], Runtime]) -> Iterator[Finding]:
         return
     for check in _CHECKS:
         yield check(runtime)
+    yield from check_hosts()
+
+
+def check_hosts() -> list[Finding]:
+    """Start the entry of each connected host."""
+    with ThreadPoolExecutor(2) as pool:
+        findings = list(filter(None, pool.map(check_host, HOSTS)))
+    return findings or [Finding("Hosts", Status.OK, "none is connected", "toolcrib connect HOST")]
+
+
+def check_host(host: Host) -> Finding | None:
+    """None if it is not connected."""
+    if host.file is None:
+        return None
+    fix = f"toolcrib connect {host.name}"
+    try:
+        entry = ConfigFile(host).entry
+    except (ToolcribError, OSError) as error:
+        return Finding(host.title, Status.MISSING, str(error))
+    if entry is None:
+        return None
+    if isinstance(entry, dict) and entry.get("url"):
+        return Finding(host.title, Status.OK, "connects over HTTP, which was not tried")
+    from toolcrib.doors.hosts.starting import tools_listed_by
+
+    try:
+        tools = counted(tools_listed_by(entry), "tool")
+    except ToolcribError as error:
+        return Finding(host.title, Status.BROKEN, str(error), fix)
+    if entry.get("active") is False or entry.get("disabled") is True:
+        return Finding(host.title, Status.MISSING, "its entry starts, but is switched off there")
+    return Finding(host.title, Status.OK, f"its entry starts and lists {tools}")
 
 
 def _state(runtime: Runtime) -> Finding:
