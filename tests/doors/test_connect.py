@@ -76,6 +76,12 @@ def test_empty_files_and_sections(home, before):
     assert "toolcrib" in json.loads(connect(CURSOR).path.read_text())["mcpServers"]
 
 
+def test_a_server_that_is_commented_out_stays(home):
+    make_tree(home, {".cursor/mcp.json": '{"mcpServers": {\n// "git": {}\n}}'})
+    assert '// "git": {}' in connect(CURSOR).path.read_text()
+    assert ConfigFile(CURSOR).entry
+
+
 @pytest.mark.parametrize("before", ['{"mcpServers": {', "[]", '{"mcpServers": [1]}'])
 def test_a_broken_file_is_left_alone(home, before):
     make_tree(home, {".cursor/mcp.json": before})

@@ -66,6 +66,7 @@ def test_forgetting_never_guesses_and_can_be_taken_back(told):
     assert "Several" in told.fails("memory_forget", query="code")
     told.fails("memory_forget", query="My door code is 9002")
     told.fails("memory_forget", query="my passport")
+    told.fails("memory_forget", query="on")
     told.fails("memory_forget")
     told.ok("memory_forget", query="the locker code")
     assert FACTS[2] not in recalled(told, "locker")

@@ -60,7 +60,7 @@ class ConfigFile:
             merged["env"] = {**old["env"], **entry.get("env", {})}
         if merged == self.entry:
             return Edit(self.path, changed=False)
-        if self._servers:
+        if isinstance(self._document.get(self._section), dict):
             return self._apply(Change((self._section, ENTRY_NAME), merged))
         return self._apply(Change((self._section,), {ENTRY_NAME: merged}))
 

@@ -2,7 +2,7 @@
 
 import tempfile
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, cast
 
 import anyio
 from mcp import Client, StdioServerParameters
@@ -24,8 +24,9 @@ def tools_listed_by(entry: Any, seconds: float = START_SECONDS) -> int:
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as errors:
 
         async def list_tools() -> int:
+            transport = stdio_client(server, cast(TextIO, errors))
             with anyio.move_on_after(seconds):
-                async with Client(stdio_client(server, errors), mode="legacy") as client:
+                async with Client(transport, mode="legacy") as client:
                     return len((await client.list_tools()).tools)
             raise SetupError(f"{server.command} gave no answer in {seconds:g} s")
 

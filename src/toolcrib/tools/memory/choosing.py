@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from toolcrib.core.context import Context
 from toolcrib.errors import ToolError
 from toolcrib.store.kept.shelf import Shelf, T
-from toolcrib.text.ranking import keywords, spaced, words
+from toolcrib.text.ranking import FILLER, keywords, spaced, words
 from toolcrib.text.tokens import shorten
 from toolcrib.tools.memory.searching import search
 
@@ -40,7 +40,7 @@ def choose(context: Context, shelf: Shelf[T], wanted: str, among: Sequence[T] = 
 
 
 def _holding_every_word(wanted: str, items: Sequence[T]) -> list[T]:
-    needed = set(keywords(wanted))
+    needed = set(keywords(wanted)) - FILLER
     return [item for item in items if needed and needed <= set(words(spaced(item.text)))]
 
 

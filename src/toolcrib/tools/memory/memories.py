@@ -75,9 +75,9 @@ def memory_search(
         tag: Only memories with this label.
         limit: How many to give. By default 5, or 50 without a query.
     """
-    query = query.strip(" *")
+    query, tags = query.strip(" *"), set(_tags([tag]))
     with keeping(context.files, Memory) as memories:
-        every = [each for each in memories.shelf.all() if set(_tags([tag])) <= set(each.tags)]
+        every = [each for each in memories.shelf.all() if tags.issubset(each.tags)]
         found = latest = sorted(every, key=lambda memory: -memory.at)
         if query:
             ranked = search(query, every, memories.shelf.database, context.settings)
