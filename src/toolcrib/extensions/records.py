@@ -1,0 +1,54 @@
+"""What is saved about an extension: enough to list and find its tools without running anything."""
+
+import re
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from toolcrib.core.tool import Effect
+
+ExtensionKind = Literal["python", "package", "skill", "mcp", "api"]
+LONGEST_NAME = 64
+"""Hosts and model servers refuse a longer name for a tool."""
+
+
+class Offer(Struct, frozen=True, omit_defaults=True):
+    """One tool."""
+
+    name: str
+    target: str
+    """What the extension itself calls it."""
+    description: str
+    schema: dict[str, Any]
+    effect: Effect
+    keywords: str = ""
+    examples: dict[str, dict[str, Any]] = {}
+    verbatim: bool = False
+    triggers: tuple[str, ...] | None = None
+    """Only a BaseAgent has these."""
+
+
+class Extension(Struct, frozen=True, omit_defaults=True):
+    name: str
+    kind: ExtensionKind
+    source: str
+    offers: tuple[Offer, ...] = ()
+    hosts: tuple[str, ...] = ()
+    readable: tuple[str, ...] = ()
+    writable: tuple[str, ...] = ()
+    trusted: bool = False
+    timeout: float = 60
+    setup: dict[str, Any] = {}
+    """The kind's own settings. They may hold keys, so they are never shown."""
+    edition: str = ""
+    """New each time that it is added, so that a running process loads it anew."""
+
+    def scope(self, what: str) -> str:
+        """What an "always" remembers. Such grants go when the extension does."""
+        return f"extension {self.name}: {what}"
+
+
+def plain_name(text: str) -> str:
+    """Fit for a tool and for a folder. Lower case, as the owner's rules for tools are."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", text)
+    return re.sub(r"[^a-z0-9_-]+", "_", spaced.lower()).strip("_-")[:LONGEST_NAME] or "unnamed"
