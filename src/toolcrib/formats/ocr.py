@@ -1,6 +1,7 @@
 """The text in a picture, with its positions. It needs no chat model and no network."""
 
 import cmath
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ _LONGEST_SIDE, _LONGEST_SIDE_SEARCHED = 4000, 2880
 _SIDE_FOR_HUGE_LETTERS = 800
 # A scrolled page is read in strips, since shrinking it whole would leave nothing legible.
 _STRIP, _OVERLAP = 1600, 150
+# A plain block or rule in a picture is taken for one of these characters.
+_ONLY_SHAPES = re.compile(r"[\u2500-\u25ff\s]+")
 _ENGINE_LOCK = threading.Lock()
 
 
@@ -131,6 +134,8 @@ def _pieces(image: Image.Image, top: int = 0, scale: int = 1) -> Iterator[Piece]
 
     all_words = found.word_results if len(found.word_results) == len(found.txts) else None
     for index, (text, corners) in enumerate(zip(found.txts, found.boxes, strict=True)):
+        if _ONLY_SHAPES.fullmatch(text):
+            continue
         first, second, third = (complex(*corner) for corner in corners[:3])
         parts = all_words[index] if all_words else ()
         words = tuple(Piece(word, box(place), score) for word, score, place in parts if place)
