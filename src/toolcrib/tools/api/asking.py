@@ -8,12 +8,13 @@ from toolcrib.models.messages import Asks
 from toolcrib.text.ranking import FILLER
 from toolcrib.tools.api.operations import Operation, Parameter, one_line
 from toolcrib.tools.api.ranking import is_identifier, is_search_text, thing_picked
-from toolcrib.tools.api.terms import numbers, proper_names, terms, without_quoted
+from toolcrib.tools.api.terms import numbers, proper_names, quoted, terms, without_quoted
 
 _ROOMY_CONTEXT = 16_000
 _LONGEST_ARGUMENTS = 600
 _SIZES = ("limit", "per_page", "page_size", "pagesize", "size", "count", "max_results", "top")
 _PAGING = ("page", "offset", "cursor", "skip")
+_STATES = ("state", "status")
 _TOKEN = re.compile(r"[\w@][\w.@:=+-]*[\w=]|\w")
 
 _PICK = "Choose the option that does what the request asks. Reply in JSON."
@@ -130,7 +131,7 @@ class Asker:
         own, rest = terms(parameter.name), said - subject
         if own and own <= said and not own <= subject:
             return 2
-        is_content = parameter.name in ("name", "title", "body", "text", "content", "state")
+        is_content = parameter.name in ("name", "title", "body", "text", "content", *_STATES)
         shared = len(rest & (own | terms(parameter.description)))
         is_roomy = self.model.context_tokens >= _ROOMY_CONTEXT
         is_plain_field = not operation.only_reads and parameter.place in ("field", "body")
@@ -177,6 +178,12 @@ class Asker:
         if value in others.values() and not isinstance(value, bool):
             return False
         said, own = terms(self.request), terms(parameter.name)
-        if own & said or parameter.name in complaint:
+        if own & said or parameter.name in complaint or value in quoted(self.request):
             return True
-        return not isinstance(value, bool) and terms(str(value)) <= said
+        if isinstance(value, bool):
+            return False
+        found, (verb, *_) = terms(str(value)), self.request.lower().split()
+        if parameter.name in _STATES:  # The verb may be the value, as in "reopen".
+            return all(term in said or term in verb for term in found)
+        # Having nothing to put in a title, a small model repeats the request.
+        return found <= said - terms(" ".join([verb, *map(str, others.values())]))

@@ -164,7 +164,8 @@ class _WaitingPlan:
 
 def result_of(context: Context, client: Client, reply: Reply, wish: Wish) -> Result:
     request, records = reply.request, records_in(reply.value)
-    amount = f", {counted(len(records), 'item')}" if records or reply.value == [] else ""
+    is_list = records or reply.value == []
+    amount = f", {counted(len(records), 'item')}" if reply.ok and is_list else ""
     lines = [f"{request.method} {request.url}", f"HTTP {reply.status}{amount}"]
     if location := reply.headers.get("location"):
         lines.append(f"location: {location}")

@@ -19,8 +19,8 @@ from toolcrib.tools.api.trimming import LABELS
 _MAX_DEPTH = 3
 _SUPPLIERS_TRIED = 2
 _LOOKUP_PAGES = 5
-# An operation that scores less than this share of the best is not worth a model's mistake.
-_CONTENDER = 0.7
+# A small model overrules the ranking wrongly more often than rightly, so it only breaks near ties.
+_CONTENDER = 0.9
 
 
 class Planner:
@@ -60,6 +60,9 @@ class Planner:
                     f"found it. Name it.\n{brief(operation)}"
                 )
             values |= found
+        fields = [name for name, each in operation.named.items() if each.place == "field"]
+        if operation.method in ("PUT", "PATCH") and fields and not values.keys() & fields:
+            raise ToolError(f"The request gives no value to set. Name one.\n{brief(operation)}")
         return values
 
     def corrected_names(self, operation: Operation, values: dict[str, Any]) -> dict[str, Any]:

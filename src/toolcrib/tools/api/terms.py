@@ -6,7 +6,7 @@ from functools import lru_cache
 from toolcrib.text.ranking import FILLER, spaced, words
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<![su])s|e|y|ie)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:(?<=at)(?:or|ion)s?|ies|ied|ing|ed|es|(?<![su])s|e|y|ie)$")
 _QUOTED = re.compile(r"""(?<!\w)["'`\u201c\u2018](.+?)["'`\u201d\u2019](?!\w)""")
 _CAPITALISED = re.compile(r"(?<=[^.?!] )(?!I\b)[A-Z][\w-]*(?: (?:(?:of|the) )*[A-Z][\w-]*)*")
 _NUMBER = re.compile(r"(?<![\w.-])\d{1,18}(?![\w-]|\.\d)")
