@@ -71,7 +71,7 @@ HELD_OUT = [
     (
         "gitea",
         'Show the comments on the issue "Login button is broken" in acme/widgets',
-        "GET .*/issues/(1/)?comments",
+        "GET .*/issues/1/comments",
         "Only on Safari",
     ),
     (

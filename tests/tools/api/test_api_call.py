@@ -60,6 +60,11 @@ def test_a_value_stays_one_segment(crib, site, docs):
     assert sent(site) == ["GET /v1/products/a%2Fb%3Fc%23d"]
 
 
+def test_a_long_value_in_the_path_is_sent_whole(crib, site, docs):
+    crib.fails("api_call", docs=docs.removeprefix("http://"), request=f"{PRODUCTS}/{'x' * 900}")
+    assert sent(site) == [f"GET /v1/products/{'x' * 900}"]
+
+
 @pytest.mark.parametrize("path", ["", "/", "/v1/", "/v1/products"])
 def test_endpoint_replaces_the_specs_host(crib, docs, keep, path):
     other = keep(Site())

@@ -48,7 +48,7 @@ _EMBEDDED = re.compile(
 
 def load_api(context: Context, docs: str, goal: str = "") -> Api:
     """`goal` steers the choice of pages, where the docs are prose."""
-    docs = docs.strip()
+    docs = re.sub(r"^(?=(?:localhost|[\d.]{7,15}):\d)", "http://", docs.strip())
     api = _from_web(context, docs, goal) if _is_url(context, docs) else _from_file(context, docs)
     if not api.operations:
         raise ToolError(

@@ -107,9 +107,14 @@ def path_values(operation: Operation, path: str) -> dict[str, str] | None:
         return None
     values: dict[str, str] = {}
     for template, segment in zip(templates, segments, strict=True):
+        if segment == template:
+            continue
         pieces = PLACEHOLDER.split(template)
-        match = re.fullmatch("(.+?)".join(map(re.escape, pieces[::2][:4])), segment[:300])
-        if match is None or len(match.groups()) != len(pieces[1::2]):
+        # Matching several placeholders against a long segment could take for ever.
+        if len(pieces) > 3 and (len(pieces) > 7 or len(segment) > 200):
+            return None
+        match = re.fullmatch("(.+?)".join(map(re.escape, pieces[::2])), segment)
+        if match is None:
             return None
         values |= dict(zip(pieces[1::2], map(unquote, match.groups()), strict=True))
     return values

@@ -26,6 +26,8 @@ _CHANGE_VERBS = terms(
 _OWN = frozenset({"my", "mine", "i"})
 _OWN_TERMS = terms("current authenticated own self")
 _PLAIN_VERBS = terms("get list fetch return retrieve give find api detail info information")
+_NEW_NAME = re.compile(r"\b(?:called|named|titled) \S+")
+_BEFORE_QUOTE = re.compile(r"\b(\w+) [\"'\u201c]")
 _PAIR = re.compile(r"(?<!\S)[\w.-]+/[\w.-]+(?![\w/])")
 _SEARCH_NAMES = ("q", "query", "search", "keyword", "keywords", "term", "text", "s")
 _IDENTIFIER = re.compile(r"(?i:(?:^|[_-])(?:id|uuid|guid|sid|gid))$|[a-z]I[dD]$")
@@ -64,13 +66,18 @@ class Ranking:
         self._anywhere = Counter(term for each in self._entries for term in each.title | each.rest)
         self._wanted = terms(goal) | ({"my"} if _OWN & set(words(goal)) else set())
         in_quotes = self._wanted - terms(without_quoted(goal)) - {"my"}
-        self._weak = in_quotes | _PLAIN_VERBS | _CHANGE_VERBS
         self._methods = _methods_meant(goal)
         self._verb = words(goal)[:1]
+        self._weak = in_quotes | _PLAIN_VERBS | _CHANGE_VERBS
+        self._weak |= terms(" ".join(self._verb)) if "POST" in self._methods else set()
+        # The name of something new goes in the body, so it picks nothing in a path.
+        picking = _NEW_NAME.sub(" ", without_quoted(goal)) if "POST" in self._methods else goal
         self._numbers = len(numbers(goal))
-        self._numbered = set().union(*numbers(goal).values())
-        self._new_words = len(self._wanted - self._anywhere.keys()) + len(quoted(goal))
-        self._named = self._things_named()
+        self._singled_out = terms(" ".join(_BEFORE_QUOTE.findall(picking)))
+        self._singled_out = self._singled_out.union(*numbers(goal).values())
+        self._plural = terms(" ".join(word for word in words(goal) if re.search("[^su]s$", word)))
+        self._new_words = len(terms(picking) - self._anywhere.keys()) + len(quoted(picking))
+        self._named = self._things_named(picking)
         self._has_pair = bool(_PAIR.search(goal))
         self.scores = {str(entry.operation): self._score(entry) for entry in self._entries}
 
@@ -127,6 +134,7 @@ class Ranking:
         wanted, operation = self._wanted, entry.operation
         score = sum(self._rarity(term, self._in_titles) for term in wanted & entry.title)
         score += 0.5 * sum(self._rarity(t, self._in_titles) for t in wanted & entry.subject)
+        score *= 1 if wanted & entry.path else 0.7
         score += 0.5 * sum(
             self._rarity(t, self._anywhere) for t in wanted & entry.rest - entry.title
         )
@@ -137,9 +145,9 @@ class Ranking:
         score *= self._fit_of_values(entry)
         return score * self._method_weight(operation) * (0.5 if operation.is_deprecated else 1)
 
-    def _things_named(self) -> set[str]:
+    def _things_named(self, goal: str) -> set[str]:
         """The words beside one that the API never uses, as in "the acme organization"."""
-        said = [terms(word) for word in self._goal.split()]
+        said = [terms(word) for word in goal.split()]
         is_new = [bool(each) and not each & self._anywhere.keys() for each in said]
         beside = (said[at] for at in range(len(said)) if any(is_new[max(at - 1, 0) : at + 2]))
         return set().union(*beside)
@@ -150,10 +158,12 @@ class Ranking:
         counted = sum(each.type == "integer" for each in operation.in_path)
         named = sum(not is_identifier(p) and "enum" not in p.schema for p in operation.in_path)
         fit = 0.85 ** (max(counted - self._numbers, 0) + max(named - self._new_words, 0))
-        if entry.picked & self._numbered:
+        if entry.picked & self._singled_out:
             fit *= 1.6
         elif 0 < counted <= self._numbers or entry.picked & self._named:
             fit *= 1.15
+        if operation.path.endswith("}") and entry.subject & self._plural - self._singled_out:
+            fit *= 0.75
         return fit * (1.3 if self._has_pair and "}/{" in operation.path else 1)
 
     def _method_weight(self, operation: Operation) -> float:
@@ -163,7 +173,7 @@ class Ranking:
             return 1.3
         if operation.method == "DELETE" or self._methods == {"GET"}:
             return 0.3
-        return 0.6 if self._methods else 0.9 + 0.1 * (operation.method == "GET")
+        return 0.6 if self._methods else 1 if operation.method == "GET" else 0.85
 
 
 def thing_picked(operation: Operation, parameter: Parameter) -> set[str]:
