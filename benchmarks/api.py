@@ -11,6 +11,7 @@ TOOLCRIB_MODEL or TOOLCRIB_MODEL_URL. It takes as long as that model needs.
 
 import json
 import re
+import signal
 import sys
 import time
 from pathlib import Path
@@ -115,6 +116,7 @@ def complete_requests(root: Path, sources: Path, cases: list[tuple[str, str, str
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the servers are stopped.
     with scratch_root() as folder:
         match sys.argv[1:]:
             case ["find", given]:

@@ -30,6 +30,19 @@ def test_a_match_is_followed_by_what_supplies_its_id(crib, docs):
     ]
 
 
+@pytest.mark.parametrize(
+    ("goal", "first"),
+    [
+        ("Which products are in Oslo?", "GET /products"),
+        ("Show product 12", "GET /products/{sku}"),
+        ("Add a customer called Orders", "POST /customers"),
+        ("Remove customer 8", "DELETE /customers/{customer_id}"),
+    ],
+)
+def test_the_verb_and_the_values_decide_between_neighbours(crib, docs, goal, first):
+    assert crib.call("api_find", docs=docs, goal=goal).data["operations"][0] == first
+
+
 def test_an_operation_as_the_goal_gives_its_details(crib, docs):
     assert crib.ok("api_find", docs=docs, goal="POST /customers").splitlines()[1:] == [
         "  name* (field, string)",

@@ -50,13 +50,6 @@ def test_nothing_is_deleted_on_a_guess(in_words, model, site):
     assert [visit.method for visit in api_visits(site)] == ["GET", "GET"]
 
 
-def test_a_plural_asks_for_the_list_and_a_number_for_one(in_words, model, site):
-    model.script(choosing("Get a product"))
-    in_words("Show the products in Oslo")
-    in_words("Show product 12")
-    assert sent(site) == ["GET /v1/products", "GET /v1/products/12"]
-
-
 def test_a_rejected_read_is_corrected_from_the_error(in_words, model, site):
     site.page("/v1/customers/8/orders", {"error": "coupon is required; try ANY"}, status=400)
     site.page("/v1/customers/8/orders?coupon=ANY", [])

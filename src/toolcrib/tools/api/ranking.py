@@ -70,8 +70,9 @@ class Ranking:
         self._verb = words(goal)[:1]
         self._weak = in_quotes | _PLAIN_VERBS | _CHANGE_VERBS
         self._weak |= terms(" ".join(self._verb)) if "POST" in self._methods else set()
-        # The name of something new goes in the body, so it picks nothing in a path.
+        # The name of something new goes in the body, so it says nothing about the path.
         picking = _NEW_NAME.sub(" ", without_quoted(goal)) if "POST" in self._methods else goal
+        self._wanted -= terms(goal) - terms(picking)
         self._numbers = len(numbers(goal))
         self._singled_out = terms(" ".join(_BEFORE_QUOTE.findall(picking)))
         self._singled_out = self._singled_out.union(*numbers(goal).values())
@@ -169,11 +170,13 @@ class Ranking:
     def _method_weight(self, operation: Operation) -> float:
         if operation.method in self._methods:
             return 1
-        if not self._methods and self._verb == words(operation.summary)[:1]:
-            return 1.3
         if operation.method == "DELETE" or self._methods == {"GET"}:
             return 0.3
-        return 0.6 if self._methods else 1 if operation.method == "GET" else 0.85
+        if self._methods:
+            return 0.6
+        # The verb is the API's own, such as "fork". Where a read would do too, it comes first.
+        has_verb = self._verb == words(operation.summary)[:1]
+        return (1.5 if has_verb else 1) * (1 if operation.method == "GET" else 0.85)
 
 
 def thing_picked(operation: Operation, parameter: Parameter) -> set[str]:
