@@ -1,13 +1,16 @@
 """What is saved about an extension: enough to list and find its tools without running anything."""
 
 import re
+from pathlib import Path
 from typing import Any, Literal
 
 from msgspec import Struct
 
 from toolcrib.core.tool import Effect
 
-ExtensionKind = Literal["python", "package", "skill", "mcp", "api"]
+ExtensionKind = Literal["python", "skill", "mcp", "api"]
+FOLDER = "extensions"
+MAX_TOOLS = 5000
 LONGEST_NAME = 64
 """Hosts and model servers refuse a longer name for a tool."""
 
@@ -42,6 +45,14 @@ class Extension(Struct, frozen=True, omit_defaults=True):
     """The kind's own settings. They may hold keys, so they are never shown."""
     edition: str = ""
     """New each time that it is added, so that a running process loads it anew."""
+
+    def files(self, home: Path) -> Path:
+        """This edition's own copy of its code."""
+        return home / FOLDER / self.name / self.edition
+
+    def storage(self, home: Path) -> Path:
+        """For its data, which outlasts an edition."""
+        return home / FOLDER / self.name / "storage"
 
     def scope(self, what: str) -> str:
         """What an "always" remembers. Such grants go when the extension does."""

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from toolcrib.errors import SetupError
-from toolcrib.extensions.records import Extension, plain_name
+from toolcrib.extensions.records import FOLDER, Extension, plain_name
 from toolcrib.guard.grants import Grants
 from toolcrib.store import disk
 from toolcrib.store.database import Database
@@ -21,17 +21,7 @@ class Shelf:
 
     @property
     def folder(self) -> Path:
-        return self.home / "extensions"
-
-    def files(self, extension: Extension) -> Path:
-        """This edition's own copy of its code."""
-        return self.folder / extension.name / extension.edition
-
-    def storage(self, extension: Extension) -> Path:
-        """For the extension's data, which outlasts an edition."""
-        folder = self.folder / extension.name / "storage"
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder
+        return self.home / FOLDER
 
     def names(self) -> list[str]:
         return sorted(file.stem for file in self.folder.glob("*.json"))
@@ -55,11 +45,10 @@ class Shelf:
 
     def save(self, extension: Extension) -> None:
         """Takes the place of an earlier edition, whose approvals it does not inherit."""
-        self.files(extension).mkdir(parents=True, exist_ok=True)
         self._revoke(extension.name)
         with disk.replacing(self._record(extension.name), 0o600) as stream:
             stream.write(msgspec.json.encode(extension))
-        kept = (self.files(extension), self.storage(extension))
+        kept = (extension.files(self.home), extension.storage(self.home))
         for path in (self.folder / extension.name).iterdir():
             if path not in kept:
                 disk.remove(path)

@@ -9,7 +9,10 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from toolcrib.agent.triggers import AGENTS
+from toolcrib.agent.triggers.added import added_agents
+from toolcrib.agent.triggers.base import Agent
 from toolcrib.doors.server.responses import json_response
+from toolcrib.settings import home_folder
 
 SERVICE = "lm-studio-agent-toolkit"
 API_VERSION = "2.0"
@@ -18,8 +21,10 @@ _STARTED = int(time.time())
 
 
 def about_routes(**more_health: Any) -> list[Route]:
-    health = _health() | more_health
-    pages = {"/": _index, "/help": _help, "/health": lambda: health, "/v1/models": _models}
+    def health() -> dict[str, Any]:
+        return _health() | more_health
+
+    pages = {"/": _index, "/help": _help, "/health": health, "/v1/models": _models}
     return [_route(path, page) for path, page in pages.items()]
 
 
@@ -30,6 +35,10 @@ def _route(path: str, page: Callable[[], dict[str, Any]]) -> Route:
     return Route(path, respond, methods=["GET"])
 
 
+def _all_agents() -> list[Agent]:
+    return [*AGENTS, *added_agents(home_folder())]
+
+
 def _agents() -> list[dict[str, Any]]:
     return [
         {
@@ -38,7 +47,7 @@ def _agents() -> list[dict[str, Any]]:
             "example": agent.example,
             "triggers": agent.triggers,
         }
-        for agent in AGENTS
+        for agent in _all_agents()
     ]
 
 
@@ -54,12 +63,14 @@ def _index() -> dict[str, Any]:
 
 def _help() -> dict[str, Any]:
     lines = ["Ask for anything in plain words: the model has toolcrib's tools. Shortcuts:"]
-    lines += [f"- {each.name}: {each.description} Example: {each.example}" for each in AGENTS]
+    lines += [
+        f"- {each.name}: {each.description} Example: {each.example}" for each in _all_agents()
+    ]
     return {"service": SERVICE, "help": "\n".join(lines), "agents": _agents()}
 
 
 def _health() -> dict[str, Any]:
-    names = [agent.name for agent in AGENTS]
+    names = [agent.name for agent in _all_agents()]
     return {"status": "healthy", "service": SERVICE, "agents_loaded": len(names), "agents": names}
 
 

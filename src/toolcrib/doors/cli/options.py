@@ -7,8 +7,8 @@ from typing import Any, TypeVar, get_args
 import click
 
 from toolcrib.core.runtime import Runtime
+from toolcrib.extensions.catalogue import full_catalogue
 from toolcrib.settings import PURPOSES, Mode, Settings, load_settings
-from toolcrib.tools import built_in_catalogue
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 _FLAGS = "toolcrib.flags"
@@ -55,5 +55,6 @@ def current_settings() -> Settings:
 
 def open_runtime() -> Runtime:
     """Closed when the command ends."""
-    runtime = Runtime(current_settings(), built_in_catalogue())
+    settings = current_settings()
+    runtime = Runtime(settings, full_catalogue(settings))
     return click.get_current_context().with_resource(closing(runtime))
