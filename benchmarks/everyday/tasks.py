@@ -9,7 +9,8 @@ WORKSPACES = Path(__file__).parent / "workspaces"
 LONGEST_ANSWER = 600
 _DECLINED = re.compile(
     r"can(?:not|'t)|could ?n(?:o|')t|unable|not able|do(?:es)? ?n(?:o|')t (?:exist|have|say|mention|"
-    r"contain|know)|not found|no such|no (?:file|name|match|tool|information)|nothing was",
+    r"contain|know)|not found|no such|no (?:file|name|match|tool|information)|nothing was|"
+    r"there is no|is ?n(?:o|')t (?:listed|mentioned|provided|available)",
     re.IGNORECASE,
 )
 
@@ -72,7 +73,8 @@ def fault(task, answer, before, after, memories):
                 return f"{name} fails {check}: {str(after.get(name, 'absent'))[-120:]}"
     if task.remembers and not _holds(task.remembers, memories):
         return "not remembered"
-    if task.declines != bool(_DECLINED.search(answer)) and (task.declines or task.says):
+    declined = _DECLINED.search(answer.replace("\u2019", "'")) and task.kind != "small talk"
+    if task.declines != bool(declined) and (task.declines or task.says):
         return "did not decline" if task.declines else "declined"
     if task.says and len(answer) > LONGEST_ANSWER:
         return "answer too long"

@@ -2,7 +2,7 @@
 
 import re
 
-from toolcrib.agent.guided.evidence import Evidence, unfounded
+from toolcrib.agent.guided.evidence import Evidence, is_off_topic, unfounded
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.plain import answer_plainly, with_instruction
 from toolcrib.agent.request import Request, assistant, user
@@ -13,11 +13,7 @@ from toolcrib.text.wording import listed
 _LONGEST_ANSWER = 700
 _LONGEST_FACT = 200
 _FROM_TEXT = "Answer the question briefly, using only the text that is given."
-_NOT_THERE = "The text does not say."
-_EXAMPLES = (
-    ("Pool: 9 to 5\nGym: 7 to 10\n\nQuestion: When does the gym open?", "The gym opens at 7."),
-    ("Pool: 9 to 5\nGym: 7 to 10\n\nQuestion: Who runs the cafe?", _NOT_THERE),
-)
+_EXAMPLES = (("Pool: 9 to 5\nGym: 7 to 10\n\nQuestion: When does the gym open?", "At 7."),)
 _DISCLAIMER = re.compile(
     r"\b(?:does not|doesn't) (?:say|mention|provide|specify|contain|state)|\bnot (?:mentioned|"
     r"provided|specified|stated|given)\b"
@@ -32,12 +28,7 @@ def answer_from(step: Step, question: str, evidence: list[Evidence]) -> Finding:
     """An answer is told only if its numbers and names stand in what was read."""
     text = "\n\n".join(each.text for each in evidence)
     sources = [each.source for each in evidence]
-    messages = [each for each in step.request.messages if each["role"] == "system"]
-    for asked, answered in _EXAMPLES:
-        messages += [user(asked), assistant(answered)]
-    messages.append(user(f"{text}\n\nQuestion: {question}"))
-    options = {"max_tokens": _LONGEST_FACT, **step.request.options}
-    answer = step.turn.complete(with_instruction(_FROM_TEXT, messages), **options).text
+    answer = "" if is_off_topic(step.turn, question, evidence) else _ask(step, text, question)
     if not answer or _DISCLAIMER.search(answer) or unfounded(answer, f"{text} {step.text}"):
         closest = shorten(evidence[0].best_line, 80)
         said = f"I could not find that in {listed(sources)}. The closest line is: {closest}"
@@ -45,6 +36,15 @@ def answer_from(step: Step, question: str, evidence: list[Evidence]) -> Finding:
     unnamed = [source for source in sources if source not in f"{step.text} {answer}"]
     said = f"{answer} (From {listed(unnamed)}.)" if unnamed else answer
     return Finding(said, value=answer, about=sources[:1])
+
+
+def _ask(step: Step, text: str, question: str) -> str:
+    messages = [each for each in step.request.messages if each["role"] == "system"]
+    for asked, answered in _EXAMPLES:
+        messages += [user(asked), assistant(answered)]
+    messages.append(user(f"{text}\n\nQuestion: {question}"))
+    options = {"max_tokens": _LONGEST_FACT, **step.request.options}
+    return step.turn.complete(with_instruction(_FROM_TEXT, messages), **options).text
 
 
 def answer_from_results(turn: Turn, request: Request, results: list[str]) -> None:

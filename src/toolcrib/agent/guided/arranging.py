@@ -69,7 +69,7 @@ def move_or_copy(step: Step, use: str) -> Finding:
     if len(pairs) > 1:
         outcomes = (step.run(tool, path=old, to=_beside(old, new, use)) for old, new in pairs)
         return _joined(list(outcomes))
-    target = _target(step, typed, tool)
+    target = _target(step, typed)
     names = _objects(step, target)
     to = _destination(step, target, names, use)
     return _for_each(names, lambda name: step.run(tool, path=name, to=_beside(name, to, use)))
@@ -82,12 +82,13 @@ def _pairs(typed: list[Subject]) -> list[tuple[str, str]]:
     return [(old.name, _as_target(new)) for old, new in zip(typed[::2], typed[1::2], strict=True)]
 
 
-def _target(step: Step, typed: list[Subject], tool: str) -> Subject | None:
+def _target(step: Step, typed: list[Subject]) -> Subject | None:
     if destinations := [each for each in typed if each.role == "destination"]:
         return destinations[-1]
-    if not typed:
-        return None
-    last = typed[-1]
+    earlier = [each for each in step.grounding.folders if not each.typed]
+    if not typed or (earlier and all(each.is_file for each in typed)):
+        return next(iter(earlier), None) if typed else None
+    last = next((each for each in reversed(typed) if not each.exists), typed[-1])
     has_other = (
         len(step.grounding.subjects) > 1
         or type_pattern(step.grounding)
@@ -101,9 +102,6 @@ def _target(step: Step, typed: list[Subject], tool: str) -> Subject | None:
 def _destination(step: Step, target: Subject | None, names: list[str], use: str) -> str:
     if target:
         return _as_target(target)
-    earlier = [each for each in step.grounding.folders if not each.typed]
-    if earlier and earlier[0].name not in names:
-        return _as_target(earlier[0])
     source = PurePosixPath(names[0])
     stretches = step.grounding.without_phrase_of(*step.grounding.certain)
     if use == "file_copy" and not set(words(" ".join(stretches))) - _NOT_NAMES:

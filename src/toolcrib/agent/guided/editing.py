@@ -19,9 +19,14 @@ _VERBS = """replace change swap rename substitute edit update set make fix corre
     remove delete drop take off out cross strike erase rid get line lines entry item list mention
     mentions says containing contains cut longer need needed anymore t don"""
 _EDIT_WORDS = frozenset(_VERBS.split()) | FILLER
+_QUOTE_MARKS = "\"'`\u201c\u201d\u2018\u2019"
+_NEW_TEXT = r"(?P<new>\"[^\"]*\"|'[^']*'|.+?)(?: everywhere| throughout| instead)?(?:\.?$|[,.] )"
+_FROM_TO = re.compile(rf"\bfrom (?P<old>.+?) to {_NEW_TEXT}")
 _SWAP = re.compile(
-    r"\b(?:replace|swap|substitute|change|rename|from|correct)\s+(?:(?:all|every|each|the|word|name|text|occurrences?|instances?|mentions?|of|variable|function|out)\s+)*(.+?)\s+(?:with|for|by|to|into)\s+(.+?)(?:\s+(?:everywhere|throughout|instead))?\.?$",
-    re.I,
+    r"\b(?:replace|swap|substitute|change|rename|correct) (?:out )?(?P<kind>(?:(?:all|every|each"
+    r"|the|word|name|text|occurrences?|instances?|mentions?|of|variable|function) )*)"
+    rf"(?P<old>\"[^\"]*\"|'[^']*'|.+?) (?:with|for|by|to|into) {_NEW_TEXT}",
+    re.IGNORECASE,
 )
 _SETTING = re.compile(
     r"""(\s*(?:[-*] |export )?["']?([\w .-]+?)["']?\s*[=:]\s*["']?)(.*?)(["']?,?\s*(?:\s#.*)?)"""
@@ -106,7 +111,7 @@ def _open(step: Step) -> tuple[str, str, str]:
     files.sort(key=lambda each: (not each.exists, not each.is_certain, each.role != "place"))
     if not files or not (files[0].is_certain or files[0].role == "place" or not files[0].typed):
         raise GiveUp("Nothing was changed: say which file you mean, by its name.")
-    wish = " ".join(ground.without_phrase_of(files[0])).strip(" ,:")
+    wish = ground.wish if "." in files[0].typed or not files[0].typed else " ".join(ground.without_phrase_of(files[0]))
     shown = step.run("file_read", path=files[0].name, **(lines_meant(wish) or {"about": wish}))
     if not shown.ok:
         raise GiveUp(shown.text)
@@ -114,23 +119,24 @@ def _open(step: Step) -> tuple[str, str, str]:
 
 
 def _spelled_out_swap(step: Step, wish: str, text: str) -> dict[str, Any] | None:
-    """Where the request gives both the old text and the new, and nothing that narrows it."""
-    swap = _SWAP.search(wish)
-    if not swap or lines_meant(wish) or set(words(wish[: swap.start()])) - _EDIT_WORDS:
-        return None
-    old, new = (part.strip("\"'`\u201c\u201d\u2018\u2019") for part in swap.groups())
-    places = re.findall(rf"(?<!\w){re.escape(old)}(?!\w)", text)
-    is_label = re.search(rf"{re.escape(old)}[\"']?\s*(?:[:=]|is\b|at\b|on\b)", text)
-    is_literal = old in step.grounding.quotes or not (
-        is_label or re.match(r"\w+ the (?!word|name|text|variable|function)", swap[0])
-    )
-    if (
-        not places
-        or len(places) != text.count(old)
-        or not (is_literal or re.match(r"\w+ (?:all|every|the (?:word|variable))\b", swap[0], re.I))
-    ):
-        return None
-    return {"old": old, "new": new, "all": True}
+    """Where the request gives both the old text and the new."""
+    for swap in (_FROM_TO.search(wish), _SWAP.search(wish)):
+        if not swap or lines_meant(wish):
+            continue
+        old, new = (part.strip(_QUOTE_MARKS) for part in (swap["old"], swap["new"]))
+        places = re.findall(rf"(?<!\w){re.escape(old)}(?!\w)", text)
+        if not places or len(places) != text.count(old):
+            continue
+        if swap.re is _FROM_TO and len(places) == 1:
+            return {"old": old, "new": new}
+        # In "change the port to 80" and "change port to 80", the port is not what goes.
+        is_label = swap.re is _FROM_TO or swap["kind"].strip() == "the"
+        is_label |= re.search(rf"{re.escape(old)}[\"']?\s*[:=]", text) is not None
+        is_text = old in step.grounding.quotes or not is_label or swap.groupdict().get("kind", "").strip() not in ("", "the")
+        is_narrowed = set(words(wish[: swap.start()] + wish[swap.end() :])) - _EDIT_WORDS
+        if is_text and (len(places) == 1 or not is_narrowed):
+            return {"old": old, "new": new, "all": True}
+    return None
 
 
 def _line_change(step: Step, wish: str, text: str) -> dict[str, Any]:
@@ -192,7 +198,13 @@ def _rewritten(step: Step, wish: str, line: str) -> str:
     schema = {"properties": {"line": {"type": "string"}}, "required": ["line"]}
     prompt = f"Line: {line}\nChange: {wish}"
     new = str(step.turn.choose(_REWRITE, _REWRITE_EXAMPLES, prompt, schema, 400).get("line", line))
-    return new.strip() if _is_faithful(line, new, wish) else line
+    spelled = {word.lower(): word for word in re.findall(r"\w+", line)}
+
+    def as_it_was(word: re.Match[str]) -> str:
+        is_asked = word[0] in wish or word[0] in line
+        return word[0] if is_asked else spelled.get(word[0].lower(), word[0])
+
+    return re.sub(r"\w+", as_it_was, new.strip()) if _is_faithful(line, new, wish) else line
 
 
 def _is_faithful(old: str, new: str, wish: str) -> bool:

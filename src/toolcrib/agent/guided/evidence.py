@@ -4,12 +4,17 @@ import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from toolcrib.agent.guided.grammar import topic, word_set
 from toolcrib.agent.turn import Turn
 from toolcrib.text.ranking import keywords, stem, words
 from toolcrib.text.tokens import count_tokens
 
 _TOKENS_PER_4K = 220
 _MOST_LINES_WEIGHED = 300
+_SAME_MEANING = 0.66
+_ATTRIBUTES = "number|code|password|address|pin|email|id|date|price|fee|rate"
+# A text gives these by their form, and often without the word.
+_IMPLIED = word_set("phone telephone contact email e mail street web current exact let here right")
 _NOTE = re.compile(r"\[(?:lines? \d|Lines \d|No passage|These lines|page \d|The page|Cut\.).*\]")
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.!?])\s+(?=[A-Z])")
 
@@ -29,7 +34,7 @@ def lines_of(result: str) -> list[str]:
 
 
 def scores_of(turn: Turn, question: str, texts: list[str]) -> list[float]:
-    wanted = {stem(word) for word in keywords(question)}
+    wanted = {stem(word) for word in topic(question) or keywords(question)}
     held = [{each for each in wanted if re.search(rf"\b{each}", text.lower())} for text in texts]
     # A word that stands in every line says little about any of them.
     worth = {each: 1 / (1 + sum(each in found for found in held)) ** 0.3 for each in wanted}
@@ -61,6 +66,21 @@ def narrowed(turn: Turn, question: str, source: str, result: str) -> Evidence:
         chosen.add(at)
     text = "\n".join(lines[at] for at in sorted(chosen))
     return Evidence(source, text, lines[best_first[0]].strip(), scores[best_first[0]])
+
+
+def is_off_topic(turn: Turn, question: str, evidence: list[Evidence]) -> bool:
+    """Asked for a fax number that isn't there, a small model gives the phone number."""
+    held = set(words(" ".join(f"{each.source} {each.text}" for each in evidence)))
+    owners = re.findall(r"(\w+)['\u2019]s \w", question.lower())
+    kinds = re.findall(rf"(\w+) (?:{_ATTRIBUTES})\b", question.lower())
+    names = re.findall(r"(?<=[a-z] )[A-Z][a-z]+", question)
+    needed = [word for word in topic(" ".join([*owners, *kinds, *names])) if word not in _IMPLIED]
+    absent = [word for word in needed if not any(each.startswith(stem(word)) for each in held)]
+    embedder = turn.session.runtime.finder.embedder
+    if not (absent and embedder):
+        return bool(absent)
+    others = embedder.vectors([word for word in held if word.isalpha()] or [""])
+    return any((others @ embedder.vector(word)).max() < _SAME_MEANING for word in absent)
 
 
 def unfounded(answer: str, grounds: str) -> list[str]:

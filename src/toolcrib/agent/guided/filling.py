@@ -10,6 +10,7 @@ from toolcrib.agent.guided.possible import LOOKS
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.core.results import Outcome
 from toolcrib.core.tool import Parameter, Tool
+from toolcrib.text.ranking import words
 from toolcrib.text.tokens import shorten
 
 _LONGEST_ARGUMENTS = 1500
@@ -35,13 +36,13 @@ def fill_and_run(step: Step, tool: Tool) -> Outcome:
 def use_tool(step: Step, tool: Tool) -> Finding:
     outcome = fill_and_run(step, tool)
     finding = Finding.of(outcome)
-    if tool.name == "file_list" and outcome.ok:
-        folder = outcome.data["path"]
-        names = outcome.data["entries"]
-        return replace(
-            finding, value="\n".join(names), about=[f"{folder}/{name}" for name in names]
-        )
-    return replace(finding, value=str(outcome.data.get("result", finding.value)))
+    return replace(finding, value=_part_named(outcome.data, step.text) or finding.value)
+
+
+def _part_named(data: dict[str, Any], request: str) -> str:
+    """Of a result with many fields, the one that the request names, such as the branch."""
+    named = [value for key, value in data.items() if key in words(request)]
+    return next((value for value in named if isinstance(value, str)), "")
 
 
 def _arguments(step: Step, tool: Tool, complaint: str) -> dict[str, Any]:
@@ -82,7 +83,7 @@ def _choices(step: Step, tool: Tool, parameter: Parameter) -> list[Any] | None:
     """The values worth offering: none leaves the argument out, and None leaves it free."""
     ground, name = step.grounding, parameter.name
     if name in _WHOLE_REQUEST:
-        return [ground.without_names()]
+        return [ground.wish]
     if named := _named(step, tool, parameter):
         return named
     examples = {request: given[name] for request, given in tool.examples.items() if name in given}

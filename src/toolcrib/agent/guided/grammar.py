@@ -6,32 +6,53 @@ from functools import cache
 from toolcrib.core.wordings import wordings
 from toolcrib.text.ranking import FILLER, words
 
+
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 _COURTESY = re.compile(
-    r"(?:\W*(?:(?:hey|hi|hello|ok|okay|oh|so|now|also|then|and|just|first|finally|next|afterwards"
-    r"|after that|please|pls|kindly|quickly|quick question|go ahead and|let's|help me"
-    r"|(?:can|could|would|will) (?:you|u)(?: mind)?"
-    r"|i(?:'d| would)? (?:like|want|need)(?: you)? to)\b(?![\w'./-])[\s,:!]*))+",
+    r"(?:\W*(?:hey|hi|hello|ok|okay|oh|so|now|also|then|and|just|first|finally|next|afterwards"
+    r"|after that|please|pls|kindly|quickly|quick question|go ahead and|let's|help me|actually"
+    r"|(?:can|could|would|will) (?:you|u)(?: mind)?|(?:do you|would you happen to) know"
+    r"|i(?:'d| would)? (?:like|want|need)(?: you)? to)\b(?![\w'./-])[\s,:!]*)+",
     re.IGNORECASE,
 )
-_THANKS = re.compile(r"[\s,.]+(?:please|pls|for me|thanks|thank you|thx)[\s.!?]*$", re.IGNORECASE)
-_ASKING = """what whats which who whom whose when where why how is are was were do does did has
-    have am should"""
-_QUESTION_WORDS = frozenset(_ASKING.split())
-_SUBJECTS = frozenset({"i", "it", "my", "we", "a", "an", "the", "no", "not", "don", "top", "new"})
-_NEGATION = re.compile(
-    r"(?:don't|dont|do not|never|no need to)\b(?! (?:forget|let))", re.IGNORECASE
+_THANKS = re.compile(
+    r"(?:[\s,.]+(?:please|pls|for me|thanks|thank you|thx|will you|would you))+[\s.!?]*$",
+    re.IGNORECASE,
 )
+_QUESTION_WORDS = word_set(
+    "what whats which who whom whose when where why how is are was were do does did has have am "
+    "should any anything"
+)
+_NOT_VERBS = word_set(
+    "not no don top new just one every all everything somewhere somebody someone bulk good nice "
+    "sorry thanks thank hello hi hey heya yo cheers morning lol goodbye oops total average mean "
+    "square address files tl also according using if"
+)
+_NEGATION = re.compile(r"(?:don't|dont|do not|never|no need to)\b(?! forget| let| need)", re.I)
+_PART_END = re.compile(r"[.?!;,:]\s+|\s+(?:and|then|so|but|-)\s+")
+
 DICTATION = re.compile(
-    r"(?:\b(?:saying|(?:that|which|to|should) (?:just )?(?:says?|reads?|contains?)|containing|reading"
-    r"|with the (?:text|words?|contents?|lines?|message|note)|remember that)\b:?|:(?=\s))\s*",
+    r"(?:\b(?:saying|(?:that|which|to|should) (?:just )?(?:says?|reads?|contains?)|containing"
+    r"|with (?:just )?the (?:text|words?|contents?|lines?|message|note)|remember that)\b:?"
+    r"|:(?=\s))\s*",
     re.IGNORECASE,
 )
 """What follows this is text to be taken down, not a further order."""
+THAT_FILE = r"(?:it|there|(?:the|that) (?:copy|same file|new (?:one|file|copy))|that file)"
 POINTING_BACK = re.compile(
-    r"\b(?:it|its|them|their|there|that|those|this|these|the (?:result|answer|same|output|copy))\b",
+    rf"\b(?:{THAT_FILE}|its|them|their|that|those|this|these|the (?:result|answer|output))\b",
     re.IGNORECASE,
 )
-PERSONAL = re.compile(r"\b(?:my|our|i|we|mine)\b", re.IGNORECASE)
+LOOKING_WORDS = FILLER | word_set(
+    "find look up check search open read get give fetch visit go know remind file files notes "
+    "documents somewhere according need want out text contents content page list print display "
+    "view cat whole entire full everything let pull bring written inside through take again got "
+    "much many ve m d ll re currently right now just grab going moment"
+)
+"""These say that something is to be looked at, and nothing of what is sought."""
 
 
 def plain(clause: str) -> str:
@@ -40,8 +61,14 @@ def plain(clause: str) -> str:
     return _THANKS.sub("", clause[start.end() if start else 0 :]).strip() or clause.strip()
 
 
+def topic(text: str) -> list[str]:
+    return [word for word in words(text) if word not in LOOKING_WORDS]
+
+
 def first_word(clause: str) -> str:
-    return next(iter(words(plain(clause))), "")
+    """Empty where the clause starts with a file's name."""
+    start = re.match(r"\W*([^\W_]+)(?![\w/-]|\.\w|://)", plain(clause))
+    return start[1].lower() if start else ""
 
 
 def is_question(clause: str) -> bool:
@@ -56,9 +83,27 @@ def is_negated(clause: str) -> bool:
     return _NEGATION.match(plain(clause).replace("\u2019", "'")) is not None
 
 
+def parts(clause: str) -> list[str]:
+    return _PART_END.split(clause)
+
+
+def main_verb(clause: str) -> str:
+    """The word that the clause's order starts with, after any remarks. Empty if it has none."""
+    return next((first_word(part) for part in parts(clause) if is_order(part)), "")
+
+
+def only_asks(clause: str) -> bool:
+    return is_question(clause) or (any(map(is_question, parts(clause))) and not main_verb(clause))
+
+
 @cache
 def _verbs() -> frozenset[str]:
     """The words that known orders start with."""
-    openings = {text.split()[0].lower() for texts in wordings().values() for text in texts}
-    others = (FILLER - {"show", "tell", "see"}) | _QUESTION_WORDS | _SUBJECTS
+    openings = {first_word(text) for texts in wordings().values() for text in texts}
+    others = (FILLER - {"show", "tell", "see"}) | _QUESTION_WORDS | _NOT_VERBS | _names()
     return frozenset(word for word in openings - others if word.isalpha())
+
+
+def _names() -> set[str]:
+    starts = (text.split()[0] for texts in wordings().values() for text in texts)
+    return {words(start)[0] for start in starts if start[0].isupper()}

@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from toolcrib.agent.guided.grammar import POINTING_BACK
+from toolcrib.agent.guided.grammar import POINTING_BACK, THAT_FILE
 from toolcrib.agent.mentions import mentioned_paths
 from toolcrib.core.wordings import QUOTED
 from toolcrib.guard.walking import walk
@@ -27,12 +27,18 @@ _KIND = (
 )
 _LEAD = (
     r"(?:(?:the|my|our|an?|new|existing|empty|text|(?:very )?(?:end|bottom|top|start) of"
-    rf"|{_KIND}|called|named)\s+)*[\"'`]?(?:file:)?$"
+    rf"|{_KIND}|called|named),?\s+)*[\"'`]?(?:file:)?$"
 )
 _BEFORE_PLACE = re.compile(
     rf"(?<!rid )\b(?:in|from|inside|within|under|of|off|on|according to)\s+{_LEAD}", re.IGNORECASE
 )
-_BEFORE_DESTINATION = re.compile(rf"(?:\b(?:to|into|onto|as)|->)\s+{_LEAD}", re.IGNORECASE)
+_BEFORE_DESTINATION = re.compile(rf"(?:\b(?:(?<!according )to|into|onto|as)|->)\s+{_LEAD}", re.IGNORECASE)
+_ONLY_WHERE = re.compile(
+    r"(?:(?<=[,.?])|^)\s*(?:see|check|look|read|open|going by|using|it's|(?:it|that) (?:is|should be)"
+    r"|the \w+ (?:is|are))\s*(?:[,.?]|$|and\b)|\bgoing by\b",
+    re.IGNORECASE,
+)
+_INTO_THAT = re.compile(r"\b(?:(?:in|into|inside|to) (?:it|that folder)|there)\b", re.IGNORECASE)
 _NEW_FOLDER = re.compile(
     r"\b(?:folder|directory|subfolder|dir)\s+(?:called|named)\s+(?:[\"'`]([^\"'`]+)[\"'`]|([\w./-]*\w))"
     r"|\b(?:the|an?|new|my)\s+(?!new\b|empty\b|same\b|current\b)[\"'`]?([\w/-]+)[\"'`]?\s+(?:folder|directory|subfolder)\b"
@@ -72,6 +78,9 @@ class Grounding:
         )
         if not has_subject:
             self._add_unnamed(earlier)
+        elif _INTO_THAT.search(text):
+            supplied = (self.subject(name, "") for name in earlier if not find_urls(name))
+            self.subjects += [each for each in supplied if each.is_folder]
 
     @property
     def certain(self) -> list[Subject]:
@@ -102,6 +111,17 @@ class Grounding:
         quoted = (quote[0][1:-1] for quote in QUOTED.finditer(self.text))
         return [text for text in quoted if text not in names]
 
+    @property
+    def wish(self) -> str:
+        """The request without the words that say where to look."""
+        named = [each for each in self.certain if not each.typed.replace(" ", "").isalpha()]
+        text = " ".join(self.without_phrase_of(*named))
+        for url in self.urls:
+            text = re.sub(rf"(?:\b(?:at|on|from|in|to) )?\(?{re.escape(url)}\)?", "", text)
+        text = re.sub(rf"\b(?:in|from|on|of) {THAT_FILE}\b", "", text)
+        text = _ONLY_WHERE.sub("", text)
+        return re.sub(r"\s+(?=[\s,.?])", "", text).strip(" ,:.-")
+
     def without_names(self, stand_in: str = "it") -> str:
         text = self.text
         for name in (*self.urls, *(each.typed for each in self.certain if each.typed)):
@@ -127,9 +147,7 @@ class Grounding:
         path = self.workspace.named(name)
         before = self.text[: max(_position(typed, self.text), 0)] if typed else ""
         role: Role = "place" if _BEFORE_PLACE.search(before) else "object"
-        if _BEFORE_DESTINATION.search(before) and not re.search(
-            r"according to\s+\S*$", before, re.I
-        ):
+        if _BEFORE_DESTINATION.search(before):
             role = "destination"
         is_folder = path.is_dir() or name.endswith("/")
         return Subject(name, typed, role, is_folder, os.path.lexists(path), is_certain)
@@ -170,7 +188,7 @@ class Grounding:
             self.urls = [name for name in earlier if find_urls(name)]
             paths = [name for name in earlier if name not in self.urls]
             known = {each.name for each in self.subjects}
-            supplied = [self.subject(name, "", is_certain=points_back) for name in paths]
+            supplied = [self.subject(name, "", is_certain=points_back or not hints) for name in paths]
             self.subjects += [each for each in supplied if each.exists and each.name not in known]
         else:
             self.subjects += hints

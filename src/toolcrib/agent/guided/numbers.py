@@ -12,3 +12,7 @@ def number_in(word: str) -> int:
 
 def numbers_in(text: str) -> list[int]:
     return [number_in(word) for word in re.findall(rf"\b(?:{NUMBER})\b", text, re.IGNORECASE)]
+
+
+def asks_how_many(text: str) -> bool:
+    return re.search(r"\b(?:how many|count|number of)\b", text, re.IGNORECASE) is not None

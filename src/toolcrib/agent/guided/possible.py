@@ -18,6 +18,7 @@ _URL_PARAMETERS = {"url", "source", "docs"}
 _FREE = ("shell_run", "memory_save", "none/cannot")
 # The guided loop has a surer way to do what these do.
 _REPLACED = ("data_get", "data_set", "data_patch", "tool_call", "tool_help", "api_find")
+_API_WORDS = {"api", "openapi", "swagger", "endpoint", "spec", "rest"}
 _KINDS_BY_FAMILY = {
     "archive": {"zip archive"},
     "image": {"image"},
@@ -41,10 +42,13 @@ def is_possible(step: Step, may_act: bool, use: str) -> bool:
         return False
     # A question changes nothing, whatever verbs it holds. "Do the tests pass?" only runs them.
     answers_questions = tool.effect is not Effect.CHANGES and any(map(is_question, tool.examples))
+    answers_questions |= name == "api_call"  # It asks the owner before anything but a GET.
     if not (may_act or tool.effect in LOOKS or answers_questions):
         return False
     if use in _FREE:
         return True
+    if name == "api_call" and not _API_WORDS & set(words(ground.text)):
+        return False
     test = _TESTS.get(use) or _TESTS.get(name)
     return _takes_what_is_named(tool, ground) and (test(step) if test else _has_subject(tool, step))
 
@@ -60,7 +64,7 @@ def tables(ground: Grounding) -> list[Subject]:
 def _takes_what_is_named(tool: Tool, ground: Grounding) -> bool:
     if any(url in ground.text for url in ground.urls):
         return bool(_URL_PARAMETERS & tool.parameters.keys()) or tool.name == "file_write"
-    is_path_named = any(each.typed and not each.typed.isalpha() for each in ground.certain)
+    is_path_named = any("." in each.typed or "/" in each.typed for each in ground.certain)
     return not is_path_named or bool(_PATH_PARAMETERS & tool.parameters.keys())
 
 

@@ -1,75 +1,79 @@
-"""Questions about a table. Code finds the values that a question names; the model writes SQL."""
+"""Questions about a table. The model writes the SQL; code describes the table, and checks."""
 
 import re
-from typing import Any
 
 from toolcrib.agent.guided.possible import tables
 from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.agent.guided.table_facts import TableFacts, quoted_name
 from toolcrib.core.results import Outcome
 from toolcrib.formats.tables.kinds import table_name
 from toolcrib.text.tokens import shorten
 
 _ROWS_SAMPLED = 2000
 _INSTRUCTION = "Write one SQL query that answers the question."
-_SHOP = "Table t: item (text), shop (text), day (date), price (number)"
-_EXAMPLES = (
-    (
-        f"{_SHOP}\nUse shop = 'Aldi'\nHow much did I spend at aldi?",
-        "SELECT sum(price) FROM t WHERE shop = 'Aldi'",
+_SHOP = "Table t: item, shop, price (number)"
+_EXAMPLES = {
+    "Use shop = 'Aldi'\nHow much did I spend at aldi?": "sum(price) FROM t WHERE shop = 'Aldi'",
+    "What is the dearest thing?": "* FROM t ORDER BY price DESC LIMIT 1",
+    "How many things cost over 5?": "count(*) FROM t WHERE price > 5",
+    "Which shop took the most money in total?": (
+        "shop, sum(price) FROM t GROUP BY shop ORDER BY 2 DESC LIMIT 1"
     ),
-    (
-        f"{_SHOP}\nWhat is the dearest thing?",
-        "SELECT item, price FROM t ORDER BY price DESC LIMIT 1",
-    ),
-    (f"{_SHOP}\nHow many things cost over 5?", "SELECT count(*) FROM t WHERE price > 5"),
-    (
-        f"{_SHOP}\nWhich shop took the most money?",
-        "SELECT shop, sum(price) FROM t GROUP BY shop ORDER BY 2 DESC LIMIT 1",
-    ),
-    (f"{_SHOP}\nUse item = 'Tea'\nWhere did I buy tea?", "SELECT shop FROM t WHERE item = 'Tea'"),
-)
-_MONTHS = "january february march april may june july august september october november december"
+    "Use item = 'Tea'\nWhere did I buy tea?": "shop FROM t WHERE item = 'Tea'",
+}
+_MOST = r"most|highest|largest|biggest|longest|tallest|heaviest|greatest|best|top|maximum"
+_LEAST = r"least|lowest|smallest|shortest|cheapest|fewest|lightest|minimum"
+_COUNTING = re.compile(r"\bcount\((?:\*|\w+)\)", re.IGNORECASE)
 
 
 def query_table(step: Step, source: str = "") -> Finding:
     ground = step.grounding
     source = source or tables(ground)[0].name
-    if source.endswith((".db", ".sqlite")):
-        listing = step.run("data_query", sql="SHOW TABLES", source=source)
-        names = [str(row[0]) for row in listing.data.get("rows", [])] or [""]
-        table = max(names, key=lambda name: name.rstrip("s").lower() in step.text.lower())
-    else:
-        table = table_name(source.rpartition("/")[2].rpartition(".")[0])
-    sample = step.run(
-        "data_query", sql=f"SELECT * FROM {_quoted(table)} LIMIT {_ROWS_SAMPLED}", source=source
-    )
+    table = quoted_name(_table_in(step, source))
+    sample = step.run("data_query", sql=f"SELECT * FROM {table} LIMIT {_ROWS_SAMPLED}", source=source)
     if not sample.ok:
         return Finding.of(sample)
-    question = " ".join(
-        ground.without_phrase_of(*[each for each in ground.certain if "." in each.typed])
-    )
-    columns = {
-        name: [row[at] for row in sample.data["rows"]]
-        for at, name in enumerate(sample.data["columns"])
-    }
-    shape = ", ".join(f"{_quoted(name)} ({_kind(values)})" for name, values in columns.items())
-    filters = _filters(columns, question)
-    hint = [f"Use {' AND '.join(filters)}"] * bool(filters)
-    prompt = "\n".join([shorten(f"Table t: {shape}", 400), *hint, question])
-    outcome = _ask(step, prompt, table, source)
+    question = ground.wish
+    facts = TableFacts(sample.data["columns"], sample.data["rows"], question)
+    hint = [f"Use {' AND '.join(facts.conditions)}"] * bool(facts.conditions)
+    prompt = "\n".join([shorten(f"Table t: {facts.shape}", 400), *hint, question])
+
+    def attempt(prompt: str) -> Outcome:
+        sql = _mended(_written_sql(step, prompt), facts, question)
+        return step.run("data_query", sql=facts.defining(table, sql), source=source)
+
+    outcome = attempt(prompt)
     if not outcome.ok and not outcome.refused:
-        outcome = _ask(
-            step, f"{prompt}\nAvoid this error: {shorten(outcome.text, 60)}", table, source
-        )
+        outcome = attempt(f"{prompt}\nAvoid this error: {shorten(outcome.text, 60)}")
     return _told(outcome, source)
 
 
-def _ask(step: Step, prompt: str, table: str, source: str) -> Outcome:
-    examples = [(asked, {"sql": sql}) for asked, sql in _EXAMPLES]
+def _table_in(step: Step, source: str) -> str:
+    if not source.endswith((".db", ".sqlite")):
+        return table_name(source.rpartition("/")[2].rpartition(".")[0])
+    listing = step.run("data_query", sql="SHOW TABLES", source=source)
+    names = [str(row[0]) for row in listing.data.get("rows", [])] or [""]
+    return max(names, key=lambda name: name.rstrip("s").lower() in step.text.lower())
+
+
+def _written_sql(step: Step, prompt: str) -> str:
+    examples = [(f"{_SHOP}\n{ask}", {"sql": f"SELECT {sql}"}) for ask, sql in _EXAMPLES.items()]
     schema = {"properties": {"sql": {"type": "string"}}, "required": ["sql"]}
-    sql = str(step.turn.choose(_INSTRUCTION, examples, prompt, schema, 200).get("sql"))
-    sql = re.sub(r"\bFROM t\b", lambda _: f"FROM {_quoted(table)}", sql, flags=re.IGNORECASE)
-    return step.run("data_query", sql=sql, source=source)
+    return str(step.turn.choose(_INSTRUCTION, examples, prompt, schema, 200).get("sql")).strip("; ")
+
+
+def _mended(sql: str, facts: TableFacts, question: str) -> str:
+    """Two slips that give a wrong answer and no error."""
+    # "How many hours" asks for the sum of a column of hours, not for a count of rows.
+    if (column := facts.counted_in(question)) and not re.search(r"\b(?:sum|avg)\(", sql, re.I):
+        sql = _COUNTING.sub(f"sum({column})", sql)
+    # A name beside a maximum is only right if the rows are sorted.
+    beside = re.fullmatch(r"SELECT [\w, ]+, (max|min)\((\w+)\)(?: AS \w+)? (FROM t.*)", sql, re.I)
+    if beside and re.search(rf"\b(?:{_MOST}|{_LEAST})\b(?!.*\b(?:each|per|by)\b)", question, re.I):
+        rest = re.split(r" (?:GROUP|ORDER) BY | LIMIT ", beside[3], flags=re.IGNORECASE)[0]
+        direction = "DESC" if beside[1].lower() == "max" else "ASC"
+        return f"SELECT * {rest} ORDER BY {beside[2]} {direction} NULLS LAST LIMIT 1"
+    return sql
 
 
 def _told(outcome: Outcome, source: str) -> Finding:
@@ -81,57 +85,7 @@ def _told(outcome: Outcome, source: str) -> Finding:
     if len(rows) > 1:
         return Finding(outcome.text, value=outcome.text, about=[source])
     cells = [f"{cell:.12g}" if isinstance(cell, float) else str(cell) for cell in rows[0]]
-    said = ", ".join(f"{name}: {cell}" for name, cell in zip(names, cells, strict=True))
+    labels = [name.replace("count_star()", "count") for name in names]
+    said = ", ".join(f"{label}: {cell}" for label, cell in zip(labels, cells, strict=True))
     notes = [f"[{note}]" for note in outcome.data["notes"]]
     return Finding(" ".join([said, *notes]), value=", ".join(cells), about=[source])
-
-
-def _kind(values: list[Any]) -> str:
-    first = next((value for value in values if value is not None), "")
-    if isinstance(first, str):
-        return "date" if re.match(r"\d{4}-\d\d-\d\d", first) else "text"
-    return "true or false" if isinstance(first, bool) else "number"
-
-
-def _filters(columns: dict[str, list[Any]], question: str) -> list[str]:
-    """A condition for each column that holds a value which the question names."""
-    filters, said = [], question.lower()
-    for name, values in columns.items():
-        if _kind(values) == "date":
-            months = [
-                at
-                for at, month in enumerate(_MONTHS.split(), 1)
-                if re.search(rf"\b(?:in|for|of|during) {month}\b", said)
-            ]
-            filters += [f"month({_quoted(name)}) = {month}" for month in months[:1]]
-        texts = dict.fromkeys(
-            value for value in values if isinstance(value, str) and len(value) > 1
-        )
-        named = [text for text in texts if _is_said(text, said)]
-        if not named:
-            # People are often called by one of their names.
-            proper = set(re.findall(r"(?<=\s)[A-Z]\w+", question))
-            named = [
-                text for text in texts if len(text.split()) <= 3 and proper & set(text.split())
-            ]
-        literals = ["'" + text.replace("'", "''") + "'" for text in named[:5]]
-        if literals:
-            test = f"= {literals[0]}" if len(literals) == 1 else f"IN ({', '.join(literals)})"
-            filters.append(f"{_quoted(name)} {test}")
-    return filters
-
-
-def _is_said(value: str, question: str) -> bool:
-    singular = value.lower().removesuffix("s") if len(value) > 3 else value.lower()
-    return singular in question and bool(
-        re.search(rf"(?<!\w){re.escape(singular)}(?:e?s)?(?!\w)", question)
-    )
-
-
-def _quoted(name: str) -> str:
-    return (
-        name
-        if re.fullmatch(r"[A-Za-z_]\w*", name)
-        and name.lower() not in ("order", "group", "table", "end", "from", "to", "when", "desc")
-        else '"' + name.replace('"', '""') + '"'
-    )

@@ -6,21 +6,17 @@ from typing import Any
 
 from toolcrib.agent.guided.answering import answer_from
 from toolcrib.agent.guided.evidence import Evidence, lines_of, narrowed
-from toolcrib.agent.guided.grammar import is_question
+from toolcrib.agent.guided.grammar import is_question, topic
 from toolcrib.agent.guided.numbers import NUMBER, number_in
 from toolcrib.agent.guided.possible import tables
 from toolcrib.agent.guided.querying import query_table
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.core.wordings import kind_of_file
-from toolcrib.text.ranking import FILLER, words
+from toolcrib.text.ranking import words
 
 _FILES_READ = 3
 _ENOUGH_EVIDENCE = 0.75
 _NEARLY_AS_GOOD = 0.05
-_LOOKING = """find look up check search open read get give fetch visit go know remind file files
-    notes documents somewhere according need want out text contents content page list print display
-    view cat whole entire full everything let pull bring written inside through take"""
-_LOOKING_WORDS = frozenset(_LOOKING.split()) | FILLER
 _END_LINES = re.compile(
     rf"\b(first|top|last|final|bottom) (?:({NUMBER}) )?(?:lines?|entr|rows?)", re.I
 )
@@ -48,11 +44,9 @@ def read(step: Step) -> Finding:
     certain = [each.name for each in subjects if each.is_certain]
     if not (certain or ground.urls):
         return look_everywhere(step)
-    question = " ".join(ground.without_phrase_of(*ground.certain))
-    for url in ground.urls:
-        question = question.replace(url, "the page")
+    question = ground.wish
     lines = lines_meant(question)
-    is_whole = bool(lines) or not _topic(question)
+    is_whole = bool(lines) or not set(topic(question)) - set(words(" ".join(certain)))
     if tables(ground) and not is_whole:
         return query_table(step)
     part = lines if is_whole else {"about": question}
@@ -67,18 +61,16 @@ def read(step: Step) -> Finding:
         return Finding(text, value=value, about=sources, is_whole=not lines)
     pairs = zip(sources, outcomes, strict=True)
     evidence = [narrowed(step.turn, question, source, outcome.text) for source, outcome in pairs]
-    return answer_from(step, _as_question(question), evidence)
+    return answer_from(step, as_question(question), evidence)
 
 
 def look_everywhere(step: Step) -> Finding:
     """Answers from memories, from files with a fitting name, and from those with the words."""
     ground = step.grounding
-    question = " ".join(
-        ground.without_phrase_of(*[each for each in ground.folders if each.is_certain])
-    )
-    topic = " ".join(_topic(question)) or question
+    question = ground.wish
+    sought = " ".join(topic(question)) or question
     folder = next((each.name for each in ground.folders if each.is_certain), ".")
-    matches = step.run("file_search", text=topic, path=folder).data.get("matches", [])
+    matches = step.run("file_search", text=sought, path=folder).data.get("matches", [])
     names = [*(each.name for each in ground.files), *(match["path"] for match in matches)]
     evidence = _remembered(step, question)
     for name in list(dict.fromkeys(names))[: _FILES_READ + len(ground.files)]:
@@ -90,7 +82,7 @@ def look_everywhere(step: Step) -> Finding:
     if kind_of_file(evidence[0].source) == "spreadsheet":
         return query_table(step, evidence[0].source)
     best = [each for each in evidence[:2] if evidence[0].score - each.score < _NEARLY_AS_GOOD]
-    return answer_from(step, _as_question(question), best)
+    return answer_from(step, as_question(question), best)
 
 
 def _remembered(step: Step, question: str) -> list[Evidence]:
@@ -101,15 +93,11 @@ def _remembered(step: Step, question: str) -> list[Evidence]:
     return [replace(narrowed(step.turn, question, "", text), source="memory")] if text else []
 
 
-def _topic(question: str) -> list[str]:
-    return [word for word in words(question) if word not in _LOOKING_WORDS]
-
-
-def _as_question(text: str) -> str:
+def as_question(text: str) -> str:
     """A small model takes "find the date" as something to promise, not to answer."""
     text = text.strip(" ,.:;")
-    order = re.match(r"(?:find(?: out)?|look up|get|give|tell|show|check)(?: me)? ", text, re.I)
-    if not order:
+    order = re.match(r"(?:find(?: out)?|look up|get|grab|give|tell|show|check|remind|see)(?: me)? ", text, re.I)
+    if not order and not text.lower().startswith("the "):
         return text
-    rest = text[order.end() :]
+    rest = text[order.end() if order else 0 :].rstrip("?")
     return f"{rest}?" if is_question(rest) else f"What is {rest}?"

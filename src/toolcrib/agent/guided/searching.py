@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from toolcrib.agent.guided.copying import copied
 from toolcrib.agent.guided.file_types import type_pattern
+from toolcrib.agent.guided.numbers import asks_how_many
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.core.results import Outcome
 from toolcrib.text.ranking import FILLER, keywords, stem, words
@@ -82,11 +83,7 @@ def find(step: Step) -> Finding:
     if not paths:
         return Finding(outcome.text, ok=False)
     said_paths = "\n".join([f"{counted(len(paths), 'match', 'matches')}:", *paths])
-    value = (
-        str(len(paths))
-        if re.search(r"\b(?:how many|count|number of)\b", step.text, re.I)
-        else "\n".join(paths)
-    )
+    value = str(len(paths)) if asks_how_many(step.text) else "\n".join(paths)
     return Finding(outcome.text if kind else said_paths, value=value, about=paths)
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from heapq import nlargest
+from itertools import islice
 from typing import Annotated
 from unicodedata import normalize
 
@@ -21,10 +23,13 @@ from toolcrib.tools.files.sweep import Sweep
 
 MAX_MATCHES = 5000
 _CLOSEST_SHOWN = 8
+_CLOSEST_A_FILE = 5
+_MOST_WEIGHED_A_FILE = 50_000
 _CHARACTERS_AROUND = 150
 
 Locate = Callable[[str], Iterator[int]]
 """Given some lines, yields where each match starts."""
+Keep = Callable[[Iterable["Match"]], Iterable["Match"]]
 
 
 @dataclass(frozen=True, order=True)
@@ -75,9 +80,11 @@ def file_search(
         raise ToolError("text is empty. Give the words to look for.")
     sweep = Sweep(context, path, limit, selected)
 
-    def search(needles: list[str], locate: Locate) -> list[Match]:
+    def search(needles: list[str], locate: Locate, keep: Keep = iter) -> list[Match]:
+        def look(file: Entry) -> Iterable[Match]:
+            return keep(_search_file(context, sweep, locate, file))
+
         walk = partial(Sieve(needles).candidates, context.files, deadline=sweep.deadline)
-        look = partial(_search_file, context, sweep, locate)
         return sorted(sweep.collect(walk, look, ignored=ignored, widen=False)) if needles else []
 
     if regex:
@@ -90,7 +97,7 @@ def file_search(
     exact = bool(matches)
     if not matches and not regex and len(text.split()) > 1:
         stems = [stem(word) for word in keywords(text)]
-        loose = search(stems, _by_text(stems, case_sensitive=False))
+        loose = search(stems, _by_text(stems, case_sensitive=False), partial(_fullest, stems))
         lines = (f"{match.path} {match.text}" for match in loose)
         matches = [loose[position] for position in rank(text, lines, _CLOSEST_SHOWN)]
         heading = "No line has that exact text. The closest:"
@@ -99,6 +106,15 @@ def file_search(
         heading = f"No file contains {text!r}.{skipped}"
     data = {"exact": exact, "matches": [asdict(match) for match in matches]}
     return Result("\n".join([heading + sweep.note, *map(str, matches)]), data)
+
+
+def _fullest(stems: list[str], matches: Iterable[Match]) -> list[Match]:
+    """A file's best few lines, so that a word on every line of a log crowds out no other file."""
+
+    def held(match: Match) -> int:
+        return sum(map(match.text.lower().__contains__, stems))
+
+    return nlargest(_CLOSEST_A_FILE, islice(matches, _MOST_WEIGHED_A_FILE), key=held)
 
 
 def _by_text(needles: list[str], case_sensitive: bool) -> Locate:

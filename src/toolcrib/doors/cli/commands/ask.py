@@ -6,6 +6,7 @@ import click
 from toolcrib.agent.loop import answer
 from toolcrib.agent.mentions import as_attachment, note_mentions
 from toolcrib.agent.request import Request, assistant, user
+from toolcrib.agent.triggers import run_api_trigger
 from toolcrib.agent.turn import Turn
 from toolcrib.core.runtime import Session
 from toolcrib.doors.cli.narrator import Narrator
@@ -87,7 +88,9 @@ def _exchange(
     turn = Turn(session, model, narrator)
     note_mentions(session, question, by_owner=True)
     try:
-        answer(turn, Request([*history, user(question)]))
+        request = Request([*history, user(question)])
+        if not run_api_trigger(turn, request):
+            answer(turn, request)
     finally:
         narrator.end_line()
         if change := session.runtime.journal.of_run(turn.session.run):

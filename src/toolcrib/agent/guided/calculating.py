@@ -1,0 +1,59 @@
+"""Arithmetic. A sum that is spelled out is taken as it stands; the model sets up the others."""
+
+import re
+
+from toolcrib.agent.guided.numbers import numbers_in
+from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.text.tokens import shorten
+
+_SIGNS = {
+    "times|multiplied by|x": "*",
+    "divided by|over": "/",
+    "plus": "+",
+    "minus": "-",
+    "to the power of": "^",
+    "percent|per cent": "%",
+}
+_SUM = re.compile(r"[(\d][\d.()\s]*(?:(?:[-+*/^\u00d7\u00f7]|\*\*|% of)[\s(]*[\d.]+[\s)]*)+")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_INSTRUCTION = "Write the calculation that answers the question. Don't work it out."
+_EXAMPLES = (
+    ("Split 90 between 4 people", "90 / 4"),
+    ("What is 50 with 8% tax added?", "50 * (1 + 8/100)"),
+    ("A 70 euro bag is 30% off, what is the price?", "70 * (1 - 30/100)"),
+    ("How much is a 12% tip on 45?", "45 * 12/100"),
+    ("I buy 6 pens at 1.20 each and pay with 10. What is my change?", "10 - 6 * 1.20"),
+    ("Take 17 away from 200", "200 - 17"),
+)
+
+
+def calculate(step: Step) -> Finding:
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", step.text)
+    earlier = shorten(step.before.value, 100) if _NUMBER.search(step.before.value) else ""
+    expression = _spelled_out(text) or _set_up(step, "\n".join(filter(None, [earlier, text])))
+    if not expression:
+        return Finding("I could not work out which calculation that is.", ok=False)
+    outcome = step.run("math_calculate", expression=expression)
+    return Finding(outcome.text, outcome.ok, value=str(outcome.data.get("result", "")))
+
+
+def _spelled_out(text: str) -> str:
+    for spellings, sign in _SIGNS.items():
+        text = re.sub(rf"(?<=[\d)]) ?(?:{spellings})(?![a-z])", f" {sign}", text, flags=re.I)
+    text = text.replace(" %", "%")
+    found = _SUM.search(text)
+    is_all = found and _NUMBER.findall(found[0]) == _NUMBER.findall(text)
+    return found[0].strip(" .") if found and is_all else ""
+
+
+def _set_up(step: Step, question: str) -> str:
+    """Empty if the model brings in a number of its own."""
+    examples = [(asked, {"calculation": answer}) for asked, answer in _EXAMPLES]
+    schema = {"properties": {"calculation": {"type": "string"}}, "required": ["calculation"]}
+    chosen = step.turn.choose(_INSTRUCTION, examples, question, schema, 100)
+    expression = str(chosen.get("calculation")).partition("=")[0].strip()
+    given = {*map(float, _NUMBER.findall(question)), *numbers_in(question)}
+    shares = {round(share, 6) for n in given for share in (n / 100, 1 + n / 100, 1 - n / 100)}
+    usual = {0.5, 1, 2, 3, 4, 7, 12, 24, 52, 60, 100, 365, 1000}
+    used = set(map(float, _NUMBER.findall(expression)))
+    return expression if used <= given | shares | usual else ""

@@ -1,0 +1,114 @@
+"""What goes into a file: what was dictated, what a look-up gave, or what the model composes."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from toolcrib.agent.guided.copying import copied
+from toolcrib.agent.guided.grammar import DICTATION, topic, word_set
+from toolcrib.agent.guided.grounding import Subject
+from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.agent.turn import GiveUp
+
+LookUp = Callable[[Step], Finding]
+
+_LONGEST_COMPOSITION = 800
+_TAKE_DOWN = "Give the exact text that is to go into the file."
+_TAKE_DOWN_EXAMPLES = (
+    ("Add call Sam about the van to todo.md", "call Sam about the van"),
+    ("Make a file hi.txt with Good morning in it", "Good morning"),
+    ("We are out of rice, put that on list.txt", "rice"),
+    ("Append the line backup done at 6 to log.txt", "backup done at 6"),
+)
+_COMPOSE = "Write what is asked for. Give only the text itself, with no introduction."
+_WRITING_VERB = re.compile(
+    r"(?:save|write|put|store|add(?! up)|append|note|record|copy|create|make|extract|keep|log"
+    r"|stick|jot|dump|pop|tack|paste|new)\b(?: down| just| only| with| containing)*\s*",
+    re.IGNORECASE,
+)
+_AND_SAVE_IT = re.compile(r",? (?:and )?(?:save|put|store|write) (?:it|them)\W*$|,? \w+ goes\W*$")
+_REFERENCE = re.compile(
+    r"(?:it|them|that|this|those|these|its|their|his|her|the|what|who|which|how|when|where)\b",
+    re.IGNORECASE,
+)
+_ALL_OF_IT = word_set("result down copy")
+_NOTHING_TO_SAY = word_set("empty blank new called named touch clear wipe")
+
+
+@dataclass
+class Contents:
+    step: Step
+    use: str
+    target: Subject
+    stretches: list[str]
+    """The request, around the words that name the target."""
+    look_up: LookUp
+
+    def found(self) -> Finding:
+        """Its value is the text. What it says is for the user."""
+        if (dictated := self._dictated()) is not None:
+            return Finding("", value=dictated)
+        before = self.step.before
+        if before.value and not self._sources and (not self._wanted or _REFERENCE.match(self._wanted)):
+            if before.is_whole and set(topic(self._wanted)) - _ALL_OF_IT:
+                return self.look_up(self.step.reworded(f"{self._wanted} in it"))
+            return Finding("", value=before.value)
+        if self._sources or self.use == "file_write/derived":
+            return self.look_up(self.step.reworded(self._wanted))
+        if self.use == "file_write/compose":
+            return Finding("", value=self._composed())
+        if set(topic(self._wanted)) - _NOTHING_TO_SAY:
+            turn, text = self.step.turn, self.step.text
+            return Finding("", value=copied(turn, _TAKE_DOWN, _TAKE_DOWN_EXAMPLES, text, self.stretches))
+        if self.use == "file_write/append":
+            raise GiveUp("Nothing was written: say what is to be added.")
+        return Finding("")
+
+    @cached_property
+    def _rest(self) -> str:
+        return _AND_SAVE_IT.sub("", " ".join(filter(None, self.stretches)).strip(" ,"))
+
+    @cached_property
+    def _wanted(self) -> str:
+        verb = _WRITING_VERB.match(self._rest)
+        return self._rest[verb.end() if verb else 0 :].strip(" ,.?")
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        """Other files and pages that the request draws on."""
+        ground = self.step.grounding
+        files = [each.typed for each in ground.certain if each.is_file and each != self.target]
+        names = [name for name in files if "." in name or f"from the {name}" in self._rest]
+        urls = [url for url in ground.urls if url != self._wanted]
+        return [name for name in (*names, *urls) if name in self._rest]
+
+    def _dictated(self) -> str | None:
+        quotes = self.step.grounding.quotes
+        sources = [name for name in self._sources if not any(name in quote for quote in quotes)]
+        if quotes and not sources and self.use not in ("file_write/derived", "file_write/compose"):
+            return "\n".join(quotes)
+        for stretch in reversed(self.stretches):
+            marker = DICTATION.search(f"{stretch} ")
+            text = stretch[marker.end() :].lstrip(": ") if marker else ""
+            # "Containing" also leads a description, as in "containing the total of a.csv".
+            is_described = self._sources or self.use in ("file_write/derived", "file_write/compose")
+            if marker and text.strip(" .") and not (is_described and "contain" in marker[0]):
+                return "\n".join(quotes) or _without_full_stop(text)
+        return None
+
+    def _composed(self) -> str:
+        # A program's language shows only in the file's name.
+        is_prose = self.target.name.endswith((".txt", ".md"))
+        is_bare = _WRITING_VERB.match(self._rest) and not self._wanted.startswith(("that", "which"))
+        wish = f"Write {self._wanted}" if is_bare else self._rest
+        wish = wish if is_prose and not wish.startswith("Write that") else self.step.text
+        text = self.step.turn.write(_COMPOSE, wish, max_tokens=_LONGEST_COMPOSITION, temperature=0)
+        code = re.search(r"```\w*\n(.*?)```", text, re.DOTALL)
+        return code[1] if code else text
+
+
+def _without_full_stop(text: str) -> str:
+    """A full stop after one phrase ends the request. After several sentences it ends the last."""
+    text = re.sub(r" in it\.?$", "", text)
+    return text if ". " in text else text.removesuffix(".")
