@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import PurePosixPath
 
 from toolcrib.agent.guided.copying import copied
@@ -68,7 +67,7 @@ def move_or_copy(step: Step, use: str) -> Finding:
     pairs = _pairs(typed)
     if len(pairs) > 1:
         outcomes = (step.run(tool, path=old, to=_beside(old, new, use)) for old, new in pairs)
-        return _joined(list(outcomes))
+        return Finding.joined(list(map(Finding.of, outcomes)))
     target = _target(step, typed)
     names = _objects(step, target)
     to = _destination(step, target, names, use)
@@ -146,7 +145,7 @@ def _objects(step: Step, target: Subject | None) -> list[str]:
         return _unless_narrowed(step, [each.name for each in typed])
     if (supplied := [each.name for each in others if not each.typed]) and not described:
         return _one_unless_several(step, supplied)
-    unnamed = step.reworded(" ".join(ground.without_phrase_of(*[target] * bool(target))))
+    unnamed = step.reworded(" ".join(ground.without_phrase_of(*filter(None, [target]))))
     folders = [each.name for each in others if each.is_folder and each.exists]
     if described:
         found = search(unnamed)
@@ -199,11 +198,4 @@ def _for_each(names: list[str], act: Callable[[str], Outcome]) -> Finding:
         outcomes.append(act(name))
         if not outcomes[-1].ok:
             break
-    return _joined(outcomes)
-
-
-def _joined(outcomes: list[Outcome]) -> Finding:
-    findings = [Finding.of(outcome) for outcome in outcomes]
-    about = [path for finding in findings for path in finding.about]
-    said = "\n".join(finding.said for finding in findings)
-    return replace(findings[-1], said=said, about=about, ok=all(each.ok for each in findings))
+    return Finding.joined(list(map(Finding.of, outcomes)))

@@ -43,7 +43,7 @@ def _spelled_out(text: str) -> str:
     text = text.replace(" %", "%")
     found = _SUM.search(text)
     is_all = found and _NUMBER.findall(found[0]) == _NUMBER.findall(text)
-    return found[0].strip(" .") if found and is_all else ""
+    return found[0].strip(" .") if found and is_all and "%" not in text[found.end() :] else ""
 
 
 def _set_up(step: Step, question: str) -> str:

@@ -43,8 +43,10 @@ def _is_new_step(before: str, joint: str, after: str, workspace: Workspace) -> b
     if DICTATION.search(QUOTED.sub("", before)):
         has_then = "then" in joint and (points_back or bool(named_after))
         return has_then or bool(named_before and named_after)
-    if _only_says_where(after, named_after) and not named_before:
+    if _only_says_where(after, named_after) and not (named_before and named_after):
         return False
+    if is_question(after) and len(grammar.topic(after)) < 2 and not (named_before or named_after):
+        return False  # Such as "what's the total?"
     # In "add buy milk and send cards to todo.txt", the first part is no order by itself.
     is_whole = named_before or points_back or len(before.split()) > _LONGEST_FRAGMENT_WORDS
     return bool(_STRONG_JOINT.search(joint) or is_whole or is_question(before))
@@ -59,7 +61,7 @@ def _names(text: str, workspace: Workspace) -> list[str]:
 
 
 def _only_says_where(text: str, names: list[str]) -> bool:
-    """As "See log.txt" does, after a question."""
+    """As "see log.txt" and "tell me" do, after a question."""
     for name in names:
         text = text.replace(name, "")
-    return bool(names) and not grammar.topic(text)
+    return not grammar.topic(text) and not POINTING_BACK.search(text)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from toolcrib.agent.guided.copying import copied
-from toolcrib.agent.guided.grammar import DICTATION, topic, word_set
+from toolcrib.agent.guided.grammar import DICTATION, main_verb, topic, word_set
 from toolcrib.agent.guided.grounding import Subject
+from toolcrib.agent.guided.routing import QUESTION, route
 from toolcrib.agent.guided.step import Finding, Step
-from toolcrib.agent.turn import GiveUp
 
 LookUp = Callable[[Step], Finding]
 
@@ -32,6 +32,18 @@ _REFERENCE = re.compile(
     r"(?:it|them|that|this|those|these|its|their|his|her|the|what|who|which|how|when|where)\b",
     re.IGNORECASE,
 )
+_A_DESCRIPTION = re.compile(
+    r"(?:the|today's|my|our|how|what|who) (?!words?\b|text|line|phrase|sentence|message|note|number \d)"
+    r"(?:(?!\b(?:is|are|was|were|has|have|will)\b).)*",
+    re.IGNORECASE,
+)
+_RESULTS = word_set(
+    "git_log git_status git_list math_calculate unit_convert date_calculate file_list file_find"
+)
+_A_PIECE_OF_WRITING = re.compile(
+    r"(?:write|draft|compose)(?: me| us)? (?:an?|some|two|three|five) (?!line\b|note (?:saying|that))\S+ ?",
+    re.IGNORECASE,
+)
 _ALL_OF_IT = word_set("result down copy")
 _NOTHING_TO_SAY = word_set("empty blank new called named touch clear wipe")
 
@@ -50,19 +62,23 @@ class Contents:
         if (dictated := self._dictated()) is not None:
             return Finding("", value=dictated)
         before = self.step.before
-        if before.value and not self._sources and (not self._wanted or _REFERENCE.match(self._wanted)):
+        if (
+            before.value
+            and not self._sources
+            and (not self._wanted or _REFERENCE.match(self._wanted))
+        ):
             if before.is_whole and set(topic(self._wanted)) - _ALL_OF_IT:
                 return self.look_up(self.step.reworded(f"{self._wanted} in it"))
             return Finding("", value=before.value)
-        if self._sources or self.use == "file_write/derived":
+        if self._sources or self.use == "file_write/derived" or self._describes_a_result:
             return self.look_up(self.step.reworded(self._wanted))
-        if self.use == "file_write/compose":
+        if self.use == "file_write/compose" or _A_PIECE_OF_WRITING.match(self._rest):
             return Finding("", value=self._composed())
         if set(topic(self._wanted)) - _NOTHING_TO_SAY:
             turn, text = self.step.turn, self.step.text
-            return Finding("", value=copied(turn, _TAKE_DOWN, _TAKE_DOWN_EXAMPLES, text, self.stretches))
-        if self.use == "file_write/append":
-            raise GiveUp("Nothing was written: say what is to be added.")
+            return Finding(
+                "", value=copied(turn, _TAKE_DOWN, _TAKE_DOWN_EXAMPLES, text, self.stretches)
+            )
         return Finding("")
 
     @cached_property
@@ -72,7 +88,7 @@ class Contents:
     @cached_property
     def _wanted(self) -> str:
         verb = _WRITING_VERB.match(self._rest)
-        return self._rest[verb.end() if verb else 0 :].strip(" ,.?")
+        return self._rest[verb.end() if verb else 0 :].strip(" ,.?").removesuffix(" down")
 
     @cached_property
     def _sources(self) -> list[str]:
@@ -82,6 +98,15 @@ class Contents:
         names = [name for name in files if "." in name or f"from the {name}" in self._rest]
         urls = [url for url in ground.urls if url != self._wanted]
         return [name for name in (*names, *urls) if name in self._rest]
+
+    @property
+    def _describes_a_result(self) -> bool:
+        """As "the latest commit" and "divide 90 by 4" do, and "the door is open" does not."""
+        is_order = not _WRITING_VERB.match(self._rest) and bool(main_verb(self._rest))
+        if not (is_order or _A_DESCRIPTION.fullmatch(self._wanted)):
+            return False
+        use = route(self.step.reworded(self._wanted), looking_only=True)
+        return use in _RESULTS or (use == QUESTION and self.use == "file_write")
 
     def _dictated(self) -> str | None:
         quotes = self.step.grounding.quotes

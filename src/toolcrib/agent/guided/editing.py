@@ -4,7 +4,7 @@ import difflib
 import re
 from typing import Any
 
-from toolcrib.agent.guided.copying import span_schema, spans
+from toolcrib.agent.guided.copying import spans
 from toolcrib.agent.guided.evidence import lines_of, scores_of
 from toolcrib.agent.guided.reading import lines_meant
 from toolcrib.agent.guided.step import Finding, Step
@@ -21,6 +21,7 @@ _VERBS = """replace change swap rename substitute edit update set make fix corre
 _EDIT_WORDS = frozenset(_VERBS.split()) | FILLER
 _QUOTE_MARKS = "\"'`\u201c\u201d\u2018\u2019"
 _NEW_TEXT = r"(?P<new>\"[^\"]*\"|'[^']*'|.+?)(?: everywhere| throughout| instead)?(?:\.?$|[,.] )"
+_NEXT_CHANGE = re.compile(r"(?<=\S)(?:,| and) (?=(?:\w+ ){1,3}to \S+)(?!then|please|update)")
 _FROM_TO = re.compile(rf"\bfrom (?P<old>.+?) to {_NEW_TEXT}")
 _SWAP = re.compile(
     r"\b(?:replace|swap|substitute|change|rename|correct) (?:out )?(?P<kind>(?:(?:all|every|each"
@@ -51,8 +52,13 @@ _REWRITE_EXAMPLES = [
 
 def edit(step: Step) -> Finding:
     path, wish, text = _open(step)
-    change = _spelled_out_swap(step, wish, text) or _line_change(step, wish, text)
-    return Finding.of(step.run("file_edit", path=path, **change))
+    verb, findings = wish.partition(" ")[0], []
+    for at, part in enumerate([wish] if step.grounding.quotes else _NEXT_CHANGE.split(wish)):
+        part = f"{verb} {part}" if at else part
+        change = _spelled_out_swap(step, part, text) or _line_change(step, part, text)
+        findings.append(Finding.of(step.run("file_edit", path=path, **change)))
+        text = text.replace(change["old"], change["new"])
+    return Finding.joined(findings)
 
 
 def remove_text(step: Step) -> Finding:
@@ -83,9 +89,7 @@ def remove_text(step: Step) -> Finding:
             )
         findings.append(Finding.of(step.run("file_edit", path=path, old=old, new=new)))
         text = text.replace(old, new, 1)
-    return Finding(
-        "\n".join(each.said for each in findings), all(each.ok for each in findings), about=[path]
-    )
+    return Finding.joined(findings)
 
 
 def _without(line: str, wish: str, quotes: list[str]) -> str | None:
@@ -111,7 +115,11 @@ def _open(step: Step) -> tuple[str, str, str]:
     files.sort(key=lambda each: (not each.exists, not each.is_certain, each.role != "place"))
     if not files or not (files[0].is_certain or files[0].role == "place" or not files[0].typed):
         raise GiveUp("Nothing was changed: say which file you mean, by its name.")
-    wish = ground.wish if "." in files[0].typed or not files[0].typed else " ".join(ground.without_phrase_of(files[0]))
+    wish = (
+        ground.wish
+        if "." in files[0].typed or not files[0].typed
+        else " ".join(ground.without_phrase_of(files[0]))
+    )
     shown = step.run("file_read", path=files[0].name, **(lines_meant(wish) or {"about": wish}))
     if not shown.ok:
         raise GiveUp(shown.text)
@@ -132,7 +140,11 @@ def _spelled_out_swap(step: Step, wish: str, text: str) -> dict[str, Any] | None
         # In "change the port to 80" and "change port to 80", the port is not what goes.
         is_label = swap.re is _FROM_TO or swap["kind"].strip() == "the"
         is_label |= re.search(rf"{re.escape(old)}[\"']?\s*[:=]", text) is not None
-        is_text = old in step.grounding.quotes or not is_label or swap.groupdict().get("kind", "").strip() not in ("", "the")
+        is_text = (
+            old in step.grounding.quotes
+            or not is_label
+            or swap.groupdict().get("kind", "").strip() not in ("", "the")
+        )
         is_narrowed = set(words(wish[: swap.start()] + wish[swap.end() :])) - _EDIT_WORDS
         if is_text and (len(places) == 1 or not is_narrowed):
             return {"old": old, "new": new, "all": True}
@@ -154,7 +166,7 @@ def _line_change(step: Step, wish: str, text: str) -> dict[str, Any]:
 
 def _best_line(step: Step, wish: str, lines: list[str]) -> str:
     lines = lines[:_MOST_LINES_WEIGHED]
-    topic = " ".join(word for word in words(wish) if word not in _EDIT_WORDS) or wish
+    topic = " ".join(word for word in words(wish) if word not in _EDIT_WORDS - {"name"}) or wish
     heading, labelled = "", []
     for line in lines:
         is_heading = re.fullmatch(r"\[.*\]|[\w\"]+:( \{)?", line.strip())

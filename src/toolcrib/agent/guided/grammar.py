@@ -14,7 +14,7 @@ def word_set(text: str) -> frozenset[str]:
 _COURTESY = re.compile(
     r"(?:\W*(?:hey|hi|hello|ok|okay|oh|so|now|also|then|and|just|first|finally|next|afterwards"
     r"|after that|please|pls|kindly|quickly|quick question|go ahead and|let's|help me|actually"
-    r"|(?:can|could|would|will) (?:you|u)(?: mind)?|(?:do you|would you happen to) know"
+    r"|(?:can|could|would|will) (?:you|u)|(?:do you|would you happen to) know"
     r"|i(?:'d| would)? (?:like|want|need)(?: you)? to)\b(?![\w'./-])[\s,:!]*)+",
     re.IGNORECASE,
 )
@@ -22,6 +22,7 @@ _THANKS = re.compile(
     r"(?:[\s,.]+(?:please|pls|for me|thanks|thank you|thx|will you|would you))+[\s.!?]*$",
     re.IGNORECASE,
 )
+_MINDING = re.compile(r"^(?:do you )?mind (\w+)ing\b", re.IGNORECASE)
 _QUESTION_WORDS = word_set(
     "what whats which who whom whose when where why how is are was were do does did has have am "
     "should any anything"
@@ -29,7 +30,7 @@ _QUESTION_WORDS = word_set(
 _NOT_VERBS = word_set(
     "not no don top new just one every all everything somewhere somebody someone bulk good nice "
     "sorry thanks thank hello hi hey heya yo cheers morning lol goodbye oops total average mean "
-    "square address files tl also according using if"
+    "square address files tl also according using if after before since while until going via over into under inside without"
 )
 _NEGATION = re.compile(r"(?:don't|dont|do not|never|no need to)\b(?! forget| let| need)", re.I)
 _PART_END = re.compile(r"[.?!;,:]\s+|\s+(?:and|then|so|but|-)\s+")
@@ -37,10 +38,16 @@ _PART_END = re.compile(r"[.?!;,:]\s+|\s+(?:and|then|so|but|-)\s+")
 DICTATION = re.compile(
     r"(?:\b(?:saying|(?:that|which|to|should) (?:just )?(?:says?|reads?|contains?)|containing"
     r"|with (?:just )?the (?:text|words?|contents?|lines?|message|note)|remember that)\b:?"
-    r"|:(?=\s))\s*",
+    r"|, reading |(?:^|\.\w{1,4}|\b(?:line|text|this|following|entry|note|with|list)) ?:(?=\s))\s*",
     re.IGNORECASE,
 )
 """What follows this is text to be taken down, not a further order."""
+REMEMBERING = re.compile(
+    r"(?:remember(?! wh| how)|memori[sz]e|(?:keep|bear) (?:that |this )?in mind|don't (?:let me )?forget"
+    r"|for future reference|(?:make a (?:mental )?)?note(?: to self| for later)?|fyi"
+    r"|(?:so )?you know(?: for \w+(?: time)?)?)\b",
+    re.IGNORECASE,
+)
 THAT_FILE = r"(?:it|there|(?:the|that) (?:copy|same file|new (?:one|file|copy))|that file)"
 POINTING_BACK = re.compile(
     rf"\b(?:{THAT_FILE}|its|them|their|that|those|this|these|the (?:result|answer|output))\b",
@@ -50,7 +57,7 @@ LOOKING_WORDS = FILLER | word_set(
     "find look up check search open read get give fetch visit go know remind file files notes "
     "documents somewhere according need want out text contents content page list print display "
     "view cat whole entire full everything let pull bring written inside through take again got "
-    "much many ve m d ll re currently right now just grab going moment"
+    "much many ve m d ll re currently right now just grab going moment whats dump"
 )
 """These say that something is to be looked at, and nothing of what is sought."""
 
@@ -58,7 +65,14 @@ LOOKING_WORDS = FILLER | word_set(
 def plain(clause: str) -> str:
     """Without the courtesies around it, unless it is nothing else."""
     start = _COURTESY.match(clause)
-    return _THANKS.sub("", clause[start.end() if start else 0 :]).strip() or clause.strip()
+    rest = _THANKS.sub("", clause[start.end() if start else 0 :]).strip()
+    return _MINDING.sub(_as_order, rest) or clause.strip()
+
+
+def _as_order(minding: re.Match[str]) -> str:
+    """ "Mind moving" is "move"."""
+    stem = minding[1].lower()
+    return next((each for each in (stem, f"{stem}e", stem[:-1]) if each in _verbs()), minding[0])
 
 
 def topic(text: str) -> list[str]:
@@ -76,11 +90,21 @@ def is_question(clause: str) -> bool:
 
 
 def is_order(clause: str) -> bool:
-    return first_word(clause) in _verbs()
+    word = first_word(clause)
+    # An unknown word is a verb too, if what it acts on follows.
+    has_object = re.match(r"[a-z]+ (?:it|them|that|the|all)\b", plain(clause), re.IGNORECASE)
+    is_other = word in FILLER | _QUESTION_WORDS | _NOT_VERBS or word.endswith(("s", "ed", "ing"))
+    return word in _verbs() or bool(has_object and not is_other)
 
 
 def is_negated(clause: str) -> bool:
     return _NEGATION.match(plain(clause).replace("\u2019", "'")) is not None
+
+
+def only_spares(clause: str) -> bool:
+    """As "don't delete it" and "leave b.txt alone" do."""
+    sparing = r"(?:keep|leave) \S+(?: alone| as it is| where it is| though)?\.?"
+    return is_negated(clause) or re.fullmatch(sparing, plain(clause), re.IGNORECASE) is not None
 
 
 def parts(clause: str) -> list[str]:
@@ -89,7 +113,18 @@ def parts(clause: str) -> list[str]:
 
 def main_verb(clause: str) -> str:
     """The word that the clause's order starts with, after any remarks. Empty if it has none."""
-    return next((first_word(part) for part in parts(clause) if is_order(part)), "")
+    order = next(filter(is_order, parts(clause)), "")
+    particle = re.match(r"\w+ (?:it |them )?(out|away|up|off)\b", plain(order))
+    return first_word(order) + (f" {particle[1]}" if particle else "")
+
+
+def states_a_wish(clause: str) -> bool:
+    """As "the port should be 80" does, with no verb of command."""
+    cue = (
+        r"\b(?:should|needs?|ought|wants?|like|too|also|now|instead|goes|go|belongs|must|missing"
+        r"|wrong|called|named|junk|no longer)\b|\d ->"
+    )
+    return not only_asks(clause) and re.search(cue, clause, re.IGNORECASE) is not None
 
 
 def only_asks(clause: str) -> bool:

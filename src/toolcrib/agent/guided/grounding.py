@@ -22,9 +22,8 @@ Role = Literal["object", "place", "destination"]
 
 _ENTRIES_SEARCHED = 5000
 _MOST_HINTS = 3
-_KIND = (
-    r"(?:file|folder|directory|subfolder|document|doc|spreadsheet|sheet|pdf|csv|note|list|log)s?"
-)
+_PARTICLES = {"into", "up", "out", "away", "rid", "old", "folder", "under"}
+_KIND = r"(?:file|folder|directory|subfolder|document|doc|spreadsheet|sheet|pdf|csv|note|list|log|recipe|report|letter)s?"
 _LEAD = (
     r"(?:(?:the|my|our|an?|new|existing|empty|text|(?:very )?(?:end|bottom|top|start) of"
     rf"|{_KIND}|called|named),?\s+)*[\"'`]?(?:file:)?$"
@@ -32,7 +31,9 @@ _LEAD = (
 _BEFORE_PLACE = re.compile(
     rf"(?<!rid )\b(?:in|from|inside|within|under|of|off|on|according to)\s+{_LEAD}", re.IGNORECASE
 )
-_BEFORE_DESTINATION = re.compile(rf"(?:\b(?:(?<!according )to|into|onto|as)|->)\s+{_LEAD}", re.IGNORECASE)
+_BEFORE_DESTINATION = re.compile(
+    rf"(?:\b(?:(?<!according )to|into|onto|as)|->)\s+{_LEAD}", re.IGNORECASE
+)
 _ONLY_WHERE = re.compile(
     r"(?:(?<=[,.?])|^)\s*(?:see|check|look|read|open|going by|using|it's|(?:it|that) (?:is|should be)"
     r"|the \w+ (?:is|are))\s*(?:[,.?]|$|and\b)|\bgoing by\b",
@@ -155,7 +156,9 @@ class Grounding:
     def _named(self) -> Iterator[Subject]:
         for mention in mentioned_paths(self.text, self.workspace):
             subject = self.subject(mention.name, mention.name)
-            if re.fullmatch(r"\*?\.\w+", mention.name) and not subject.exists:
+            if re.fullmatch(r"\*?\.\w+", mention.name) and not (
+                subject.exists or f"called {mention.name}" in self.text
+            ):
                 continue  # A file type.
             if subject.name.isalpha() and subject.name.islower():
                 # A bare word such as "notes" may be a folder's name by chance.
@@ -188,7 +191,9 @@ class Grounding:
             self.urls = [name for name in earlier if find_urls(name)]
             paths = [name for name in earlier if name not in self.urls]
             known = {each.name for each in self.subjects}
-            supplied = [self.subject(name, "", is_certain=points_back or not hints) for name in paths]
+            supplied = [
+                self.subject(name, "", is_certain=points_back or not hints) for name in paths
+            ]
             self.subjects += [each for each in supplied if each.exists and each.name not in known]
         else:
             self.subjects += hints
@@ -201,9 +206,10 @@ class Grounding:
         for path in self._entries:
             own = [_singular(word) for word in words(path.stem) if word not in FILLER]
             shared = [word for word in own if word in said]
+            in_folder = [word for word in map(_singular, words(path.parent.name)) if word in said]
             is_telling = any(not re.fullmatch(_KIND, word) for word in shared) or shared == own
             if shared and is_telling and len(shared) * 2 >= len(own) and path.is_file():
-                kind_bonus = 0.5 * (path.suffix[1:].lower() in said)
+                kind_bonus = 0.5 * (path.suffix[1:].lower() in said) + 0.5 * bool(in_folder)
                 scored.append((len(shared) + len(shared) / len(own) + kind_bonus, path, shared))
         scored.sort(key=lambda each: (-each[0], each[1]))
         hints = []
@@ -229,7 +235,7 @@ class Grounding:
         rest = self.text.replace(typed, "")
         for mention in mentioned_paths(rest, self.workspace):
             rest = rest.replace(mention.name, "")
-        return len([word for word in words(rest) if word not in FILLER | {"into", "up"}]) <= 1
+        return len([word for word in words(rest) if word not in FILLER | _PARTICLES]) <= 1
 
     @cached_property
     def _entries(self) -> list[Path]:

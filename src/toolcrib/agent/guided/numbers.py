@@ -15,4 +15,7 @@ def numbers_in(text: str) -> list[int]:
 
 
 def asks_how_many(text: str) -> bool:
-    return re.search(r"\b(?:how many|count|number of)\b", text, re.IGNORECASE) is not None
+    return (
+        re.search(r"\b(?:how many|how often|count|tally|number of)\b", text, re.IGNORECASE)
+        is not None
+    )

@@ -1,11 +1,13 @@
 """Rules out the tools that a step gives nothing to work on. What is left out can't be mistaken."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from toolcrib.agent.guided.file_types import type_pattern
 from toolcrib.agent.guided.grammar import is_question
 from toolcrib.agent.guided.grounding import Grounding, Subject
+from toolcrib.agent.guided.numbers import asks_how_many
 from toolcrib.agent.guided.step import Step
 from toolcrib.core.tool import Effect, Tool
 from toolcrib.core.wordings import kind_of_file
@@ -18,7 +20,12 @@ _URL_PARAMETERS = {"url", "source", "docs"}
 _FREE = ("shell_run", "memory_save", "none/cannot")
 # The guided loop has a surer way to do what these do.
 _REPLACED = ("data_get", "data_set", "data_patch", "tool_call", "tool_help", "api_find")
-_API_WORDS = {"api", "openapi", "swagger", "endpoint", "spec", "rest"}
+_SEARCHING = r"lines?|entries|entry|search|grep|occurrences?|mentions of"
+_PLACES_IN_A_FILE = re.compile(rf"\b(?:{_SEARCHING})\b", re.IGNORECASE)
+_PLACES = re.compile(
+    rf"\b(?:{_SEARCHING}|files?|documents?|docs?|notes?|one|where|mention\w*|look for)\b",
+    re.IGNORECASE,
+)
 _KINDS_BY_FAMILY = {
     "archive": {"zip archive"},
     "image": {"image"},
@@ -32,11 +39,10 @@ def is_possible(step: Step, may_act: bool, use: str) -> bool:
     ground = step.grounding
     name = use.partition("/")[0]
     if name == "none":
-        return (
-            may_act
-            if use in _FREE
-            else not (ground.urls or any(each.typed for each in ground.certain))
+        has_subject = (
+            ground.urls or step.before.is_whole or any(each.typed for each in ground.certain)
         )
+        return may_act if use in _FREE else not has_subject
     tool = step.turn.session.runtime.catalogue.lookup(name)
     if tool is None or name in _REPLACED or tool.effect is Effect.FORWARDS:
         return False
@@ -47,7 +53,7 @@ def is_possible(step: Step, may_act: bool, use: str) -> bool:
         return False
     if use in _FREE:
         return True
-    if name == "api_call" and not _API_WORDS & set(words(ground.text)):
+    if name in ("api_call", "web_fetch") and _speaks_of_api(ground) != (name == "api_call"):
         return False
     test = _TESTS.get(use) or _TESTS.get(name)
     return _takes_what_is_named(tool, ground) and (test(step) if test else _has_subject(tool, step))
@@ -84,6 +90,16 @@ def _has_subject(tool: Tool, step: Step) -> bool:
     return bool(subjects or (ground.urls and required & _URL_PARAMETERS))
 
 
+def _speaks_of_api(ground: Grounding) -> bool:
+    is_spec = any(re.search("openapi|swagger", each, re.I) for each in words(ground.text))
+    uses_it = re.search(
+        r"\b(?:the|an|our|their|this|its)(?: \w+)? API\b(?! (?:key|docs|guide|limit|page))",
+        ground.text,
+        re.I,
+    )
+    return bool((ground.urls or ground.files) and (is_spec or uses_it))
+
+
 def _in_repository(ground: Grounding) -> bool:
     root = ground.workspace.roots[0]
     return any(Path(folder, ".git").exists() for folder in (root, *root.parents))
@@ -95,11 +111,28 @@ def _can_be_read(step: Step) -> bool:
 
 def _can_be_asked(step: Step) -> bool:
     ground = step.grounding
+    if re.search(r"\bhow (?:often|many times) (?:did|was|were|has|have)\b", step.text, re.I):
+        return False  # A few passages can't tell a count.
     return any(not each.is_folder and each not in tables(ground) for each in ground.subjects)
 
 
 def _names_no_file(step: Step) -> bool:
     return not any(each.typed and not each.is_folder for each in step.grounding.certain)
+
+
+def _can_be_anywhere(step: Step) -> bool:
+    return _names_no_file(step) and not step.before.is_whole
+
+
+def _names_two_files(step: Step) -> bool:
+    return sum("." in each.typed for each in step.grounding.certain) > 1
+
+
+def _seeks_places(step: Step) -> bool:
+    """Whether it is asked where something stands, and not what it is."""
+    text = step.grounding.without_names("")
+    places = _PLACES_IN_A_FILE if not _names_no_file(step) else _PLACES
+    return bool(step.grounding.quotes or places.search(text))
 
 
 def _can_be_deleted(step: Step) -> bool:
@@ -111,9 +144,12 @@ def _can_be_deleted(step: Step) -> bool:
 
 def _can_be_moved(step: Step) -> bool:
     ground = step.grounding
-    # In "put milk in list.txt", nothing is named that could move.
-    is_only_named = len(ground.certain) == 1 and ground.certain[0].role != "object"
-    return not (is_only_named and ground.certain[0].is_file and not type_pattern(ground))
+    # In "put milk in a.txt" and "copy the total from a.txt to b.txt", no file is what moves.
+    files = [each for each in ground.certain if each.is_file and each.typed]
+    is_only_a_place = all(each.role != "object" for each in files) and "copy of" not in step.text
+    return not (
+        files and is_only_a_place and not type_pattern(ground) and "name of" not in step.text
+    )
 
 
 _TESTS: dict[str, Callable[[Step], bool]] = {
@@ -121,7 +157,10 @@ _TESTS: dict[str, Callable[[Step], bool]] = {
     "file_read/show": _can_be_read,
     "file_list": _names_no_file,
     "file_tree": _names_no_file,
-    "file_search/question": _names_no_file,
+    "file_search": _seeks_places,
+    "file_search/count": lambda step: asks_how_many(step.text) and not type_pattern(step.grounding),
+    "file_search/question": _can_be_anywhere,
+    "file_find": lambda step: not _names_two_files(step),
     "file_write": lambda step: _can_be_read(step) or "file" in words(step.text),
     "file_write/append": _can_be_read,
     "file_write/replace": _can_be_read,

@@ -30,7 +30,9 @@ def query_table(step: Step, source: str = "") -> Finding:
     ground = step.grounding
     source = source or tables(ground)[0].name
     table = quoted_name(_table_in(step, source))
-    sample = step.run("data_query", sql=f"SELECT * FROM {table} LIMIT {_ROWS_SAMPLED}", source=source)
+    sample = step.run(
+        "data_query", sql=f"SELECT * FROM {table} LIMIT {_ROWS_SAMPLED}", source=source
+    )
     if not sample.ok:
         return Finding.of(sample)
     question = ground.wish

@@ -64,7 +64,7 @@ def read(step: Step) -> Finding:
     return answer_from(step, as_question(question), evidence)
 
 
-def look_everywhere(step: Step) -> Finding:
+def look_everywhere(step: Step, enough: float = _ENOUGH_EVIDENCE) -> Finding:
     """Answers from memories, from files with a fitting name, and from those with the words."""
     ground = step.grounding
     question = ground.wish
@@ -77,7 +77,7 @@ def look_everywhere(step: Step) -> Finding:
         if (outcome := step.run("file_read", path=name, about=question)).ok:
             evidence.append(narrowed(step.turn, question, name, outcome.text))
     evidence.sort(key=lambda each: -each.score)
-    if not evidence or evidence[0].score < _ENOUGH_EVIDENCE:
+    if not evidence or evidence[0].score < enough:
         return Finding("I could not find anything about that in your files or memories.", ok=False)
     if kind_of_file(evidence[0].source) == "spreadsheet":
         return query_table(step, evidence[0].source)
@@ -96,7 +96,9 @@ def _remembered(step: Step, question: str) -> list[Evidence]:
 def as_question(text: str) -> str:
     """A small model takes "find the date" as something to promise, not to answer."""
     text = text.strip(" ,.:;")
-    order = re.match(r"(?:find(?: out)?|look up|get|grab|give|tell|show|check|remind|see)(?: me)? ", text, re.I)
+    order = re.match(
+        r"(?:find(?: out)?|look up|get|grab|give|tell|show|check|remind|see)(?: me)? ", text, re.I
+    )
     if not order and not text.lower().startswith("the "):
         return text
     rest = text[order.end() if order else 0 :].rstrip("?")

@@ -3,20 +3,46 @@
 import re
 from collections import Counter, defaultdict
 from functools import cache, partial
+from math import log
 
-from toolcrib.agent.guided.grammar import first_word, main_verb, only_asks, topic, word_set
+from toolcrib.agent.guided.grammar import (
+    DICTATION,
+    LOOKING_WORDS,
+    REMEMBERING,
+    main_verb,
+    only_asks,
+    states_a_wish,
+    topic,
+    word_set,
+)
 from toolcrib.agent.guided.grounding import Grounding
 from toolcrib.agent.guided.possible import LOOKS, is_possible
 from toolcrib.agent.guided.step import Step
 from toolcrib.core.finding import Fit
-from toolcrib.core.tool import Tool
+from toolcrib.core.tool import Effect, Tool
 from toolcrib.core.wordings import QUOTED, generalised, wordings
 from toolcrib.text.ranking import FILLER, stem, words
 
 CHAT, CANNOT, QUESTION = "none/chat", "none/cannot", "file_search/question"
+QUESTION_OR_CHAT = "file_search/question-or-chat"
+"""To be answered from the user's files if they have it, and from the model's knowledge if not."""
+_CLOSE_CALL = 0.35
+_CLOSE_LIKENESS = 0.45
+# People ask most for the uses that have most known requests.
+_WEIGHT_OF_USUALNESS = 0.08
+_EVERYDAY_WORDINGS = 12
+_PERSONAL = re.compile(r"\b(?:my|our|we|mine|ours|i)\b", re.IGNORECASE)
+_UNWANTED = re.compile(
+    r"\b(?:can go|junk|no longer (?:need|want)|n't (?:need|want)|done with)", re.I
+)
 _WEIGHT_OF_VERB = 0.5
 _COST_OF_STRAY_WORD = 0.12
 _MOST_STRAY_WORDS = 3
+_COST_OF_ONLY_LOOKING = 0.3
+_WISHED_FOR = word_set(
+    "file_write file_write/append file_write/derived file_edit file_edit/remove file_move "
+    "file_move/rename file_copy file_mkdir"
+)
 _UNTELLING = FILLER | word_set("file files folder text name")
 # A tool with only these has no way to use the other words of a request.
 _NAMING_PARAMETERS = word_set("path paths to source url ref hash depth action by keep trash what")
@@ -24,29 +50,67 @@ _NAMING_PARAMETERS = word_set("path paths to source url ref hash depth action by
 
 def route(step: Step, *, looking_only: bool = False) -> str:
     """A tool's name, or that and a way to use it."""
-    fits = ranked(step, looking_only=looking_only)
-    return fits[0].use if fits else CHAT
+    catalogue = step.turn.session.runtime.catalogue
+    called = re.match(r"(?:use|call|run) (?:the )?(?:tool )?(\w+_\w+)\b(?!\.\w)", step.text, re.I)
+    if called and (tool := catalogue.lookup(called[1])):
+        return tool.name
+    if REMEMBERING.match(step.text) and not looking_only:
+        return "memory_save"
+    scores = _scores(step, looking_only)
+    best = max(scores, key=lambda use: scores[use], default=CHAT)
+    is_close = abs(scores.get(CHAT, -1) - scores.get(QUESTION, -1)) < _CLOSE_CALL
+    if best in (CHAT, QUESTION) and is_close and only_asks(step.text):
+        return QUESTION if _PERSONAL.search(step.text) else QUESTION_OR_CHAT
+    return best
 
 
-def ranked(step: Step, *, looking_only: bool = False) -> list[Fit]:
+def _scores(step: Step, looking_only: bool) -> dict[str, float]:
+    runtime = step.turn.session.runtime
     may_act = not (looking_only or only_asks(step.text))
-    finder = step.turn.session.runtime.finder
-    fits = finder.fits(_with_kinds(step.grounding), partial(is_possible, step, may_act))
+    fits = runtime.finder.fits(_with_kinds(step.grounding), partial(is_possible, step, may_act))
     verb = "" if looking_only else main_verb(step.text)
     said = QUOTED.sub("", step.grounding.without_names(""))
-    weighed = []
+    wants_change = may_act and _wants_a_change(step, verb)
+    scores = {}
     for fit in fits:
-        tool = step.turn.session.runtime.catalogue.lookup(fit.use.partition("/")[0])
-        if tool is None or _is_asked_for(tool, fit.use, said):
+        tool = runtime.catalogue.lookup(fit.use.partition("/")[0])
+        if _is_asked_for(step, tool, fit, verb, said):
             strays = _stray_words(tool, fit.use, said) if tool else 0
-            bonus = _WEIGHT_OF_VERB * _typicality(verb).get(fit.use, 0)
-            weighed.append(fit._replace(score=fit.score + bonus - _COST_OF_STRAY_WORD * strays))
-    return sorted(weighed, key=lambda fit: -fit.score)
+            usualness = _WEIGHT_OF_USUALNESS * log(len(wordings().get(fit.use, ())) + 3)
+            typicality = _WEIGHT_OF_VERB * _typicality(verb).get(fit.use, 0)
+            scores[fit.use] = fit.score + usualness + typicality - _COST_OF_STRAY_WORD * strays
+            if wants_change and (tool is None or tool.effect in LOOKS):
+                scores[fit.use] -= _COST_OF_ONLY_LOOKING
+    return scores
+
+
+def _wants_a_change(step: Step, verb: str) -> bool:
+    """A file is named, and nothing says that it is to be looked at."""
+    ground = step.grounding
+    if not any("." in each.typed for each in ground.certain):
+        return False
+    catalogue = step.turn.session.runtime.catalogue
+    tools = [catalogue.lookup(use.partition("/")[0]) for use in _typicality(verb)]
+    if tools and not any(tool and tool.effect in LOOKS for tool in tools):
+        return True
+    is_for_new_file = any(each.role != "object" for each in ground.missing)
+    if tools and is_for_new_file and verb not in LOOKING_WORDS:
+        return True
+    return _is_a_wish(step, verb) and not re.match(r"(?:i )?(?:need|want) the\b", step.text, re.I)
 
 
 def _with_kinds(ground: Grounding) -> str:
     """Every subject written as a plain path, which the finder then takes as its kind."""
     text = ground.text
+    marker = DICTATION.search(text)
+    if marker and not any(each.typed in text[marker.end() :] for each in ground.certain):
+        text = (
+            f'{text[: marker.end()]}"x"'
+            if "." in text[: marker.end()]
+            and not only_asks(text[marker.end() :])
+            and ":" not in marker[0]
+            else text
+        )
     for subject in ground.certain:
         ending = subject.name.rpartition(".")[2] if "." in subject.name[1:] else "txt"
         stand_in = "name/" if subject.is_folder else f"name.{ending}"
@@ -60,7 +124,7 @@ def _with_kinds(ground: Grounding) -> str:
 @cache
 def _typicality(verb: str) -> dict[str, float]:
     """For each use, how usual it is for its requests to start with this word, up to 1."""
-    counts = _openings()[verb] if verb else Counter()
+    counts = (_openings()[verb] or _openings()[verb.split()[0]]) if verb else Counter()
     most = max(counts.values(), default=1)
     return {use: (count / most) ** 0.5 for use, count in counts.items()}
 
@@ -74,15 +138,33 @@ def _openings() -> dict[str, Counter[str]]:
     return openings
 
 
-def _is_asked_for(tool: Tool, use: str, said: str) -> bool:
+def _is_asked_for(step: Step, tool: Tool | None, fit: Fit, verb: str, said: str) -> bool:
     """Likeness alone is no reason to change something: one of the tool's own words is needed."""
-    if tool.effect in LOOKS:
+    if tool is None:
+        is_about_a_file = any(each.typed for each in step.grounding.certain)
+        return not (fit.use == CANNOT and is_about_a_file) or fit.use in _typicality(verb)
+    is_everyday = len(wordings().get(fit.use, ())) >= _EVERYDAY_WORDINGS
+    if tool.effect in LOOKS and is_everyday:
         return True
-    verbs = (main_verb(text) for text in wordings().get(use, ()))
-    own = set(words(" ".join([tool.name, tool.keywords, *verbs]))) - _UNTELLING
+    own = set(words(f"{tool.name} {tool.keywords}")) - _UNTELLING
     spoken = set(words(said))
-    spoken |= {re.sub(r"(?:d|ed|s)$", "", word) for word in spoken} | {w[:-1] for w in spoken}
-    return bool(own & spoken) or first_word(said) in own
+    spoken |= {re.sub(r"(?:d|s)$", "", word) for word in spoken}
+    spoken |= {re.sub(r"(?:ed|ing)$", "", word) for word in spoken}
+    if own & spoken or fit.use in _typicality(verb):
+        return True
+    if tool.name == "file_delete":
+        return _UNWANTED.search(said) is not None
+    if tool.effect in LOOKS or (only_asks(step.text) and tool.effect is not Effect.CHANGES):
+        return fit.likeness >= _CLOSE_LIKENESS
+    return fit.use in _WISHED_FOR and _is_a_wish(step, verb) and fit.likeness >= _CLOSE_LIKENESS
+
+
+def _is_a_wish(step: Step, verb: str) -> bool:
+    """A change that is asked for with no known verb, as in "bung that on the list"."""
+    if _typicality(verb):
+        return bool(step.grounding.missing) and states_a_wish(step.text)
+    puts_something = verb and re.search(r"\b(?:it|that|them) (?:on|onto|to|in|into)\b", step.text)
+    return bool(puts_something) or states_a_wish(step.text)
 
 
 def _stray_words(tool: Tool, use: str, said: str) -> int:

@@ -3,7 +3,7 @@
 from toolcrib.agent.guided.answering import answer_from_results, converse
 from toolcrib.agent.guided.clauses import split
 from toolcrib.agent.guided.client_tools import hand_to_client
-from toolcrib.agent.guided.grammar import is_negated
+from toolcrib.agent.guided.grammar import only_spares
 from toolcrib.agent.guided.grounding import Grounding
 from toolcrib.agent.guided.routing import CHAT, route
 from toolcrib.agent.guided.step import Finding, Step
@@ -28,10 +28,13 @@ def run_guided(turn: Turn, request: Request) -> None:
 def _run_steps(turn: Turn, request: Request) -> None:
     workspace = turn.session.runtime.workspace
     typed = typed_part(request.question)
-    clauses = [each for each in split(instruction_part(typed), workspace) if not is_negated(each)]
+    clauses = split(instruction_part(typed), workspace)
     before = _recalled(request, workspace)
     for number, clause in enumerate(clauses, 1):
         step = Step(turn, request, Grounding(clause, workspace, before.about), before)
+        if only_spares(clause):
+            before = Finding("", about=[each.name for each in step.grounding.certain])
+            continue
         use = route(step)
         is_about_attachment = typed != request.question and not step.grounding.certain
         if len(clauses) == 1 and (use == CHAT or (is_about_attachment and use != "memory_save")):

@@ -29,6 +29,12 @@ class Finding:
         value = "" if outcome.change else outcome.text
         return cls(outcome.text, outcome.ok, value, list(about))
 
+    @classmethod
+    def joined(cls, findings: list["Finding"]) -> "Finding":
+        said = "\n".join(finding.said for finding in findings)
+        about = dict.fromkeys(path for finding in findings for path in finding.about)
+        return cls(said, all(finding.ok for finding in findings), about=list(about))
+
 
 @dataclass(frozen=True)
 class Step:

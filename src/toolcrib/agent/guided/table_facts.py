@@ -34,13 +34,22 @@ class TableFacts:
     def conditions(self) -> list[str]:
         """One for each column that holds a value which the question names."""
         found = (self._condition(name, values) for name, values in self._columns.items())
-        return [] if _EXCLUDING.search(self._question) and not self._flags else [*filter(None, found)]
+        return (
+            [] if _EXCLUDING.search(self._question) and not self._flags else [*filter(None, found)]
+        )
 
     def counted_in(self, question: str) -> str:
         """The column of numbers that "how many" is said of, if there is one."""
         counted = re.search(r"\bhow many (\w{4})", question.lower())
         numbers = (name for name, values in self._columns.items() if _kind(values) == "number")
-        return next((name for name in numbers if counted and counted[1] in name and "id" not in words(name)), "")
+        return next(
+            (
+                name
+                for name in numbers
+                if counted and counted[1] in name and "id" not in words(name)
+            ),
+            "",
+        )
 
     def defining(self, table: str, sql: str) -> str:
         """`sql`, which reads from t, with t made of `table`. A forgotten condition is put in."""
@@ -71,13 +80,19 @@ class TableFacts:
         if _kind(values) == "date":
             months = enumerate(month.lower() for month in calendar.month_name[1:])
             named = [at + 1 for at, month in months if re.search(rf"\b{month}\b(?! i\b)", said)]
-            return f"month({name}) = {named[0]}" if len(named) == 1 and not re.search(r"\d", said) else ""
+            return (
+                f"month({name}) = {named[0]}"
+                if len(named) == 1 and not re.search(r"\d", said)
+                else ""
+            )
         texts = dict.fromkeys(value for value in values if isinstance(value, str))
         texts = {text: None for text in texts if len(text) > 1 and text.lower() not in FILLER}
         # People are often called by one of their names.
         proper = set(re.findall(r"(?<=\s)[A-Z]\w+", self._question))
         found = [text for text in texts if _is_said(text, said)]
-        found = found or [text for text in texts if proper & set(text.split()) and len(text.split()) < 4]
+        found = found or [
+            text for text in texts if proper & set(text.split()) and len(text.split()) < 4
+        ]
         if len(found) > 1:
             return f"{name} IN ({', '.join(map(_literal, found[:20]))})"
         return f"{name} = {_literal(found[0])}" if found else ""
@@ -85,7 +100,11 @@ class TableFacts:
 
 def _plain(name: str, position: int) -> str:
     plain = "_".join(words(name))
-    return plain if quoted_name(plain) == plain else f"{plain}_{position}".lstrip("0123456789_") or f"c{position}"
+    return (
+        plain
+        if quoted_name(plain) == plain
+        else f"{plain}_{position}".lstrip("0123456789_") or f"c{position}"
+    )
 
 
 def _kind(values: list[Any]) -> str:

@@ -4,28 +4,31 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from toolcrib.agent.guided import arranging, reading, searching
 from toolcrib.agent.guided.answering import answer_from
+from toolcrib.agent.guided.calculating import calculate
 from toolcrib.agent.guided.editing import edit, remove_text
 from toolcrib.agent.guided.evidence import Evidence, narrowed
-from toolcrib.agent.guided.calculating import calculate
-from toolcrib.agent.guided.numbers import asks_how_many, numbers_in
-from toolcrib.text.ranking import words
-from toolcrib.text.tokens import shorten
 from toolcrib.agent.guided.filling import use_tool
+from toolcrib.agent.guided.grammar import REMEMBERING
+from toolcrib.agent.guided.numbers import asks_how_many, numbers_in
 from toolcrib.agent.guided.querying import query_table
-from toolcrib.agent.guided.routing import CANNOT, CHAT, route
+from toolcrib.agent.guided.routing import CANNOT, CHAT, QUESTION_OR_CHAT, route
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.guided.writing import write
 from toolcrib.core.tool import Effect
+from toolcrib.text.ranking import words
+from toolcrib.text.tokens import shorten
 
 _LONGEST_REMARK = 300
+_STRONG_EVIDENCE = 1.0
 _COMMIT_FIELDS = {"message": "subject", "who": "author", "author": "author", "hash": "id"}
-_NAMING_THE_API = re.compile(r"^[^,.?]*\b(?:api|spec|swagger|openapi)\b(?: (?:described|documented))?(?: to\b| and\b)?", re.I)
-_REMEMBER = re.compile(
-    r"^.*?\b(?:remember|memori[sz]e|in mind|forget|reference|memory|later|note)\b[\s,:]*(?:that |this: )?",
+_NAMING_THE_API = re.compile(
+    r"^[^,.?]*\b(?:api|spec|swagger|openapi)\b(?: (?:described|documented))?(?: to\b| and\b)?", re.I
+)
+_AROUND_THE_FACT = re.compile(
+    rf"^{REMEMBERING.pattern}[\s,:]*(?:that |this: )?|[\s,.]*{REMEMBERING.pattern}(?: that| this| it)?\W*$",
     re.I,
 )
 
@@ -52,7 +55,7 @@ def _look_up(step: Step) -> Finding:
 
 
 def _remember(step: Step) -> Finding:
-    fact = _REMEMBER.sub("", step.text).strip()
+    fact = _AROUND_THE_FACT.sub("", step.text).strip()
     if len(fact.split()) < 3:
         fact = step.before.value or step.text
     return Finding.of(step.run("memory_save", text=fact))
@@ -96,6 +99,11 @@ def _remark(step: Step) -> Finding:
     return Finding(text, value=text)
 
 
+def _answer_from_anywhere(step: Step) -> Finding:
+    found = reading.look_everywhere(step, enough=_STRONG_EVIDENCE)
+    return found if found.ok else _remark(step)
+
+
 def _decline(_step: Step) -> Finding:
     return Finding("I can't do that: I have no tool for it, so nothing was done.", ok=False)
 
@@ -120,5 +128,6 @@ _WAYS: dict[str, Callable[[Step], Finding]] = {
     "math_calculate": calculate,
     "memory_save": _remember,
     CHAT: _remark,
+    QUESTION_OR_CHAT: _answer_from_anywhere,
     CANNOT: _decline,
 }

@@ -29,6 +29,8 @@ def write(step: Step, use: str, look_up: LookUp) -> Finding:
     # What a file holds is replaced only where the request says so.
     replaces = use == "file_write/replace" and _REPLACING.search(step.text)
     append = ground.workspace.named(name).is_file() and not replaces
+    if append and not content.value:
+        raise GiveUp(f"Nothing was written: say what is to be added to {name}.")
     text = content.value.rstrip("\n") + "\n" if content.value else ""
     written = Finding.of(step.run("file_write", path=name, content=text, append=append))
     return replace(written, said="\n\n".join(filter(None, [content.said, written.said])))
@@ -39,7 +41,7 @@ def _target(ground: Grounding) -> Subject:
     files = [each for each in ground.subjects if not each.is_folder]
     files = [each for each in files if not (each.typed and each.typed in quoted)]
     if marker := DICTATION.search(ground.text):
-        files = [each for each in files if each.typed in ground.text[: marker.start()]] or files
+        files = [each for each in files if each.typed in ground.text[: marker.end()]] or files
     if not files:
         raise GiveUp("Nothing was written: say what the file is to be called.")
 
@@ -62,5 +64,11 @@ def _folder_for(target: Subject, ground: Grounding) -> list[Subject]:
     lead = r"\W*(?:file )?(?:in|inside|under)(?: the| my)? (?:folder |directory )?\W?"
     folders = [each for each in ground.certain if each.is_folder]
     named = [each for each in folders if re.match(lead + re.escape(each.typed or "it"), after)]
-    before = [each for each in folders if each.typed and ground.text.lower().startswith(("in ", "inside ")) and each.typed not in after]
+    before = [
+        each
+        for each in folders
+        if each.typed
+        and ground.text.lower().startswith(("in ", "inside "))
+        and each.typed not in after
+    ]
     return (named or before)[:1]
