@@ -117,7 +117,8 @@ def run_function(tool: Tool, context: Context, arguments: dict[str, Any]) -> Res
     selection = _with_path(context, selection, own.pop("path", ""))
     names = select(context, **selection)
     if tool.takes_whole_selection:
-        return _run_one(tool, context, {**own, SELECTED: names})
+        stand_in = {"path": ""} if tool.parameters["path"].required else {}
+        return _run_one(tool, context, {**own, **stand_in, SELECTED: names})
     return _run_each(tool, context, own, names, selection.get("file_list", []))
 
 

@@ -22,6 +22,11 @@ class Catalogue:
     def __iter__(self) -> Iterator[Tool]:
         return iter(self._tools.values())
 
+    @property
+    def version(self) -> object:
+        """Differs once a tool has been added, replaced or removed."""
+        return None
+
     def lookup(self, name: str) -> Tool | None:
         return self._tools.get(name) or self._by_words.get(_name_words(name))
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from toolcrib.core.catalogue import Catalogue
@@ -44,12 +43,16 @@ class Runtime:
         self.approvals = Approvals(self.database)
         self.journal = Journal(self.database, settings)
         self.audit = Audit(self.database, self.redactor)
+        self._finder: tuple[object, Finder] | None = None
 
-    @cached_property
+    @property
     def finder(self) -> Finder:
         from toolcrib.core.finding import Finder
 
-        return Finder(self.catalogue, self.settings)
+        version = self.catalogue.version
+        if self._finder is None or self._finder[0] != version:
+            self._finder = (version, Finder(self.catalogue, self.settings))
+        return self._finder[1]
 
     def close(self) -> None:
         self.database.close()

@@ -7,6 +7,9 @@ from toolcrib.errors import ToolError
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 
+VIA = "1.1 toolcrib"
+"""The Via header of what tools send to private addresses. The console refuses such requests."""
+
 
 def resolve(host: str, port: int) -> list[str]:
     try:

@@ -25,6 +25,7 @@ from contextlib import suppress
 import httpx2
 
 from toolcrib.errors import ToolError
+from toolcrib.guard.addresses import VIA, is_public
 from toolcrib.guard.permit import ApprovalNeeded
 from toolcrib.guard.web_urls import parse_url, port_of
 
@@ -98,6 +99,8 @@ class Proxy:
             else:
                 # One request to a connection: the next may be for another host.
                 kept = [line for line in headers if _name_of(line) not in _HOP_HEADERS]
+                if not is_public(server.getpeername()[0]):
+                    kept.append(f"Via: {VIA}".encode())
                 start = f"{method} {url.raw_path.decode()} {version}".encode()
                 server.sendall(b"\r\n".join([start, *kept, b"Connection: close", b"", b""]))
             server.sendall(early_bytes)

@@ -11,6 +11,7 @@ from typing import Any
 import httpx2
 
 from toolcrib.errors import ToolError
+from toolcrib.guard.addresses import VIA, is_public
 from toolcrib.guard.outgoing import Outgoing
 from toolcrib.models.http import tls_context
 from toolcrib.settings import Settings
@@ -84,6 +85,8 @@ class Transport:
         headers = httpx2.Headers({"Host": url.netloc.decode(), **_USUAL_HEADERS}, encoding="utf-8")
         for name, value in request.headers.items():
             headers[name] = value
+        if not is_public(address):
+            headers["Via"] = VIA
         # The library's client is passed over because it logs each URL, query and all.
         with (
             _hang_up_after(seconds) as trace,

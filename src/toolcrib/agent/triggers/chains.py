@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from toolcrib.agent.mentions import typed_part
 from toolcrib.agent.request import Request, text_of
+from toolcrib.agent.triggers.added import added_agents
 from toolcrib.agent.triggers.api import API_CALLER, hide_keys
 from toolcrib.agent.triggers.base import Action
 from toolcrib.agent.triggers.files import FILE_AGENT
@@ -73,7 +74,8 @@ def _chain(turn: Turn, request: Request) -> list[_Step]:
 
 
 def _route(turn: Turn, request: Request, text: str) -> _Step | None:
-    for agent in AGENTS:
+    # A message for the API caller may hold a key, so it comes even before the owner's agents.
+    for agent in (API_CALLER, *added_agents(turn.session.runtime.settings.home), *AGENTS[1:]):
         if action := agent.match(turn, request, text):
             return _Step(agent.name, action)
     return None

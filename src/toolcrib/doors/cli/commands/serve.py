@@ -13,11 +13,11 @@ from toolcrib.doors.cli.options import common_options, given_flags, model_option
 from toolcrib.doors.cli.terminal import owner_if_present, remark, show
 from toolcrib.doors.server.address import Address, as_origin
 from toolcrib.doors.server.tunnel import KINDS, tunnel
+from toolcrib.extensions.catalogue import full_catalogue
 from toolcrib.guard.server_token import server_token
 from toolcrib.guard.tokens import Limits, Tokens
 from toolcrib.settings import load_settings
 from toolcrib.text.wording import listed
-from toolcrib.tools import built_in_catalogue
 
 if TYPE_CHECKING:
     from toolcrib.doors.bridge.door import Bridge
@@ -102,7 +102,8 @@ def _open_runtime(config: Config) -> Runtime:
     """Flags win over the config, and --root adds to its repositories."""
     flags = {**config.settings, **given_flags()}
     flags["roots"] = (*config.roots, *flags.get("roots", ()))
-    runtime = Runtime(load_settings(**flags), built_in_catalogue())
+    settings = load_settings(**flags)
+    runtime = Runtime(settings, full_catalogue(settings))
     return click.get_current_context().with_resource(closing(runtime))
 
 
