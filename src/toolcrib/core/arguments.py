@@ -30,6 +30,8 @@ _SYNONYMS = {
     "arguments": "args parameters params input",
 }
 
+ROOM_FOR_DETAIL = {"compact": 1, "full": 4, "max": 16, "maximum": 16}
+
 
 def as_object(raw: Any) -> dict[str, Any]:
     """Arguments as a dictionary. Broken JSON is not repaired here: it may have been cut off."""
@@ -43,6 +45,17 @@ def as_object(raw: Any) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise ToolError('The arguments must be a JSON object, such as {"path": "notes.txt"}.')
     return value
+
+
+def without_detail(tool: Tool, given: dict[str, Any]) -> tuple[dict[str, Any], int]:
+    """Every tool takes `detail`. Gives the other arguments, and the multiple of the budget."""
+    if "detail" not in given or "detail" in tool.parameters:
+        return given, 1
+    others = dict(given)
+    room = ROOM_FOR_DETAIL.get(str(others.pop("detail") or "compact").strip().lower())
+    if room is None:
+        raise ToolError("detail must be one of compact, full, max.")
+    return ({"full": True, **others} if room > 1 and "full" in tool.parameters else others), room
 
 
 def coerce(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:

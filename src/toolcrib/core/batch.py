@@ -15,7 +15,7 @@ from toolcrib.guard.reading import Entry
 from toolcrib.text.patterns import SECONDS_TO_MATCH, compile_pattern, slow_pattern_refused
 from toolcrib.text.wording import counted
 
-_SELECTORS = ("file_list", "folder_list", "file_pattern")
+SELECTORS = ("file_list", "folder_list", "file_pattern")
 _FEWEST_TOKENS_A_FILE = 250
 
 
@@ -105,7 +105,7 @@ def selection_parameters(tool: Tool) -> dict[str, Parameter]:
 
 
 def is_batch(tool: Tool, arguments: dict[str, Any]) -> bool:
-    return any(arguments.get(name) for name in _SELECTORS if name in selection_parameters(tool))
+    return any(arguments.get(name) for name in SELECTORS if name in selection_parameters(tool))
 
 
 def run_function(tool: Tool, context: Context, arguments: dict[str, Any]) -> Result:

@@ -9,9 +9,10 @@ import time
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from toolcrib.core.arguments import as_object, coerce
+from toolcrib.core import style
+from toolcrib.core.arguments import as_object, coerce, without_detail
 from toolcrib.core.batch import run_function
 from toolcrib.core.context import Context
 from toolcrib.core.results import Forward, Outcome
@@ -27,6 +28,15 @@ from toolcrib.text.tokens import count_tokens, fits, leading_lines, shorten
 logger = logging.getLogger(__name__)
 
 _OWNER_SAID_NO = "Refused: the owner said no. Nothing was done; don't try another way."
+
+
+class _Resolved(NamedTuple):
+    tool: Tool
+    arguments: dict[str, Any]
+    names: list[str]
+    """The tool's name, and those that it was reached by. The owner's rules hold for each."""
+    room: int
+    """How many times the usual budget its result may take."""
 
 
 def call(
@@ -46,9 +56,10 @@ def call(
     arguments: dict[str, Any] = {}
     try:
         arguments = as_object(given)
-        tool, arguments = _resolve(session, name, arguments)
-        name = tool.name
-        outcome = _run_with_consent(session, tool, arguments, list(approved), to_the_end)
+        resolved = _resolve(session, name, arguments)
+        name, arguments = resolved.tool.name, resolved.arguments
+        session = _with_room(session, resolved.room)
+        outcome = _run_with_consent(session, resolved, list(approved), to_the_end)
     except ModelError:
         raise
     except DryRun as stop:
@@ -62,26 +73,37 @@ def call(
         outcome = Outcome(
             _encodable(name[:100]), arguments, False, _explain(error), refused=refused
         )
-    outcome = _fit(session, _redact(session, outcome))
+    outcome = _fit(session, _in_style(session, _redact(session, outcome)))
     _audit(session, outcome, time.perf_counter() - started)
     return outcome
 
 
-def _resolve(session: Session, name: str, given: dict[str, Any]) -> tuple[Tool, dict[str, Any]]:
+def _resolve(session: Session, name: str, given: dict[str, Any]) -> _Resolved:
+    names: list[str] = []
     while True:
         tool = session.runtime.catalogue.get(name)
         refuse_if_denied(tool.name, session.runtime.settings)
-        arguments = coerce(tool, given)
+        names.insert(0, tool.name)
         if tool.effect is not Effect.FORWARDS:
-            return tool, arguments
+            given, room = without_detail(tool, given)
+            return _Resolved(tool, coerce(tool, given), names, room)
+        arguments = coerce(tool, given)
         forward = tool.function(Context(session, ()), **arguments)
         assert isinstance(forward, Forward)
         name, given = forward.name, forward.arguments
 
 
+def _with_room(session: Session, room: int) -> Session:
+    """A budget that was fitted to the model's context is all the room there is."""
+    if room == 1 or session.result_tokens:
+        return session
+    return replace(session, result_tokens=session.budget * room)
+
+
 def _run_with_consent(
-    session: Session, tool: Tool, arguments: dict[str, Any], approved: list[str], to_the_end: bool
+    session: Session, resolved: _Resolved, approved: list[str], to_the_end: bool
 ) -> Outcome:
+    tool, arguments = resolved.tool, resolved.arguments
     runtime, settings = session.runtime, session.runtime.settings
     key = call_key(tool.name, arguments, settings.roots)
     if not approved and (earlier := runtime.approvals.collect(key)):
@@ -93,7 +115,7 @@ def _run_with_consent(
         approved = [*earlier.request.approved, earlier.request.need.fingerprint]
     while True:
         try:
-            return _run(session, tool, arguments, approved, to_the_end)
+            return _run(session, resolved, approved, to_the_end)
         except ApprovalNeeded as stop:
             need = stop.need
         if session.ask_owner is None:
@@ -109,14 +131,14 @@ def _run_with_consent(
         approved.append(need.fingerprint)
 
 
-def _run(
-    session: Session, tool: Tool, arguments: dict[str, Any], approved: list[str], to_the_end: bool
-) -> Outcome:
+def _run(session: Session, resolved: _Resolved, approved: list[str], to_the_end: bool) -> Outcome:
+    tool, arguments = resolved.tool, resolved.arguments
     change = None
     settings = session.runtime.settings
     waived = waived_for(tool.name, settings)
     with closing(Context(session, approved, waived, to_the_end=to_the_end)) as context:
-        if need := need_by_rule(tool.name, arguments, settings):
+        needs = (need_by_rule(name, arguments, settings) for name in resolved.names)
+        if need := next(filter(None, needs), None):
             context.require(need)
         if tool.effect is Effect.CHANGES:
             with session.runtime.journal.locked():
@@ -159,6 +181,18 @@ def _redact(session: Session, outcome: Outcome) -> Outcome:
     redactor = session.runtime.redactor
     text = redactor.text(_encodable(outcome.text))
     return replace(outcome, text=text, data=redactor.data(outcome.data))
+
+
+def _in_style(session: Session, outcome: Outcome) -> Outcome:
+    preferences = session.conversation.preferences
+    if session.style == "normal" or style.is_discovery(outcome.tool):
+        return outcome
+    if preferences.spare_next_result:
+        preferences.spare_next_result = False
+        return outcome
+    if session.runtime.settings.style_results and style.is_prose(outcome):
+        outcome = replace(outcome, text=style.shortened(outcome.text, session.style))
+    return replace(outcome, reminder=style.REMINDER)
 
 
 def _fit(session: Session, outcome: Outcome) -> Outcome:

@@ -1,7 +1,7 @@
 """Every tool there is, by name."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from toolcrib.core.tool import Tool
 from toolcrib.errors import ToolError
@@ -15,7 +15,11 @@ def _name_words(name: str) -> frozenset[str]:
 
 
 class Catalogue:
-    def __init__(self, tools: Iterable[Tool]) -> None:
+    def __init__(
+        self, tools: Iterable[Tool], alias: Callable[[str], Tool | None] = lambda name: None
+    ) -> None:
+        """`alias` answers to other toolkits' names, which can be called but are never listed."""
+        self.alias = alias
         self._tools = {tool.name: tool for tool in tools}
         self._by_words = {_name_words(name): tool for name, tool in self._tools.items()}
 
@@ -28,7 +32,7 @@ class Catalogue:
         return None
 
     def lookup(self, name: str) -> Tool | None:
-        return self._tools.get(name) or self._by_words.get(_name_words(name))
+        return self._tools.get(name) or self.alias(name) or self._by_words.get(_name_words(name))
 
     def get(self, name: str) -> Tool:
         if (tool := self.lookup(name)) is None:

@@ -17,6 +17,7 @@ from toolcrib.guard.writing import Writer
 
 if TYPE_CHECKING:
     from toolcrib.core.finding import Finder
+    from toolcrib.core.tool import Tool
     from toolcrib.guard.commands.runner import Commands
     from toolcrib.guard.network import Web
     from toolcrib.models.messages import Asks
@@ -40,6 +41,7 @@ class Context:
         self.settings = runtime.settings
         self.catalogue = runtime.catalogue
         self.budget = session.budget
+        self.preferences = session.conversation.preferences
         self.files = Reader(
             runtime.workspace, self._permit, session.conversation, runtime.spills, runtime.redactor
         )
@@ -54,6 +56,10 @@ class Context:
         import tempfile
 
         return Path(self._cleanup.enter_context(tempfile.TemporaryDirectory(prefix="toolcrib-")))
+
+    @property
+    def listed(self) -> list[Tool]:
+        return self._session.listed
 
     @property
     def finder(self) -> Finder:
@@ -76,6 +82,10 @@ class Context:
     def command_change(self) -> int | None:
         """The journal's number for what this call's commands changed."""
         return self.commands.change if "commands" in vars(self) else None
+
+    def redacted(self, text: str) -> str:
+        """The text with every known secret masked, for sending to a model."""
+        return self._session.runtime.redactor.text(text)
 
     def require(self, need: Need) -> None:
         self._permit.require(need)

@@ -44,3 +44,5 @@ class Outcome:
     refused: bool = False
     """The guard or the owner said no, so trying other arguments is pointless."""
     images: tuple[Image, ...] = ()
+    reminder: str = ""
+    """For the model, beside the result and never as a part of it."""

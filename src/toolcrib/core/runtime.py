@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from toolcrib.core.catalogue import Catalogue
-from toolcrib.core.profiles import listed_tools
+from toolcrib.core.profiles import inventory, listed_tools
+from toolcrib.core.style import INSTRUCTIONS
+from toolcrib.core.tool import Tool
 from toolcrib.guard.approvals import Answer, Approvals
 from toolcrib.guard.audit import Audit
 from toolcrib.guard.conversation import Conversation
@@ -17,7 +19,7 @@ from toolcrib.guard.owner_secrets import OwnerSecrets, secrets_in
 from toolcrib.guard.policy import Need
 from toolcrib.guard.secrets import Redactor
 from toolcrib.guard.workspace import Workspace
-from toolcrib.settings import Settings
+from toolcrib.settings import Settings, Style
 from toolcrib.store.database import Database
 from toolcrib.store.spills import Spills
 
@@ -32,7 +34,7 @@ class Runtime:
     def __init__(self, settings: Settings, catalogue: Catalogue) -> None:
         self.settings = settings
         self.catalogue = catalogue
-        self.listed = listed_tools(catalogue, settings.profile)
+        self.listed = listed_tools(catalogue, settings.profile, settings.profiles)
         self.workspace = Workspace(settings.roots, settings.home)
         self.database = Database(settings.home)
         self.grants = Grants(self.database)
@@ -74,3 +76,26 @@ class Session:
     @property
     def budget(self) -> int:
         return self.result_tokens or self.runtime.settings.result_tokens
+
+    @property
+    def listed(self) -> list[Tool]:
+        """The profile's tools, after what this conversation has switched to and asked for."""
+        runtime, chosen = self.runtime, self.conversation.preferences
+        tools = runtime.listed
+        if chosen.profile:
+            tools = listed_tools(runtime.catalogue, chosen.profile, runtime.settings.profiles)
+        requested = filter(None, map(runtime.catalogue.lookup, chosen.requested_tools))
+        return list({tool.name: tool for tool in (*tools, *requested)}.values())
+
+    @property
+    def style(self) -> Style:
+        return self.conversation.preferences.style or self.runtime.settings.style
+
+    @property
+    def briefing(self) -> str:
+        """What the owner's settings have a model told at the start. By default, nothing."""
+        runtime, parts = self.runtime, [INSTRUCTIONS[self.style]]
+        if runtime.settings.tool_inventory:
+            parts += ["tool_call runs any of these tools, and tool_help explains one."]
+            parts += [inventory(runtime.catalogue, runtime.catalogue)]
+        return "\n".join(filter(None, parts))

@@ -5,7 +5,19 @@ from collections import deque
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from toolcrib.settings import Style
+
 REMEMBERED_LINKS = 10_000
+
+
+@dataclass
+class Preferences:
+    """What a model chose for its own conversation. None of it changes what is allowed."""
+
+    profile: str | None = None
+    requested_tools: tuple[str, ...] = ()
+    style: Style | None = None
+    spare_next_result: bool = False
 
 
 @dataclass
@@ -22,3 +34,4 @@ class Conversation:
     """Links that fetched pages supplied."""
     own_spills: set[Path] = field(default_factory=set)
     read_private_data: bool = False
+    preferences: Preferences = field(default_factory=Preferences)

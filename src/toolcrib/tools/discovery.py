@@ -1,12 +1,13 @@
 """Finding and reaching the tools that a profile does not list."""
 
 import json
-from typing import Any
+from typing import Any, Literal
 
 from toolcrib.core.batch import selection_parameters
 from toolcrib.core.context import Context
+from toolcrib.core.profiles import EVERYTHING, inventory, listed_tools
 from toolcrib.core.results import Forward, Result
-from toolcrib.core.tool import Effect, Parameter, tool
+from toolcrib.core.tool import Effect, Parameter, Tool, tool
 
 TOOLS_SHOWN = 5
 
@@ -19,9 +20,51 @@ def tool_find(context: Context, goal: str) -> Result:
         goal: What you want done, in plain words.
     """
     found = context.finder.tools(goal, TOOLS_SHOWN)
-    heading = "Run one with tool_call:" if found else "No tool matches that. These are all of them:"
-    lines = [f"{each.usage}: {each.summary}" for each in found or context.catalogue]
-    return Result("\n".join([heading, *lines]), {"tools": [each.name for each in found]})
+    if not found:
+        names = inventory(context.catalogue, context.catalogue)
+        return Result(f"No tool matches that. These are all of them:\n{names}", {"tools": []})
+    lines = ["Run one with tool_call:", *map(described, found)]
+    return Result("\n".join(lines), {"tools": [each.name for each in found]})
+
+
+def described(subject: Tool) -> str:
+    return f"{subject.usage}: {subject.summary}"
+
+
+@tool(
+    Effect.READS,
+    keywords="inventory catalogue every tool",
+    examples=[("List all of your tools", {})],
+    verbatim=True,
+)
+def tool_list(
+    context: Context,
+    profile: str = EVERYTHING,
+    *,
+    name: str = "",
+    scope: Literal["all", "listed", "unlisted"] = "all",
+    full: bool = False,
+) -> Result:
+    """Name every tool, under the smallest profile that lists it.
+
+    Args:
+        profile: Only this profile's tools.
+        name: Only tools with this in their name.
+        scope: Only those that this conversation's list has, or lacks.
+        full: Give each one's arguments and purpose.
+    """
+    listed = {each.name for each in context.listed}
+    tools = [
+        each
+        for each in listed_tools(context.catalogue, profile, context.settings.profiles)
+        if name.lower() in each.name and scope in ("all", _scope_of(each, listed))
+    ]
+    text = "\n".join(map(described, tools)) if full else inventory(context.catalogue, tools)
+    return Result(text or "No tool matches that.", {"tools": [each.name for each in tools]})
+
+
+def _scope_of(subject: Tool, listed: set[str]) -> str:
+    return "listed" if subject.name in listed else "unlisted"
 
 
 @tool(Effect.READS, keywords="usage manual documentation explain parameters options")
@@ -29,16 +72,22 @@ def tool_help(context: Context, name: str) -> Result:
     """Explain a tool and all of its arguments.
 
     Args:
-        name: The tool.
+        name: The tool, or several with commas between them.
     """
-    subject = context.catalogue.get(name)
-    lines = [f"{subject.usage}: {subject.summary} {subject.details}".strip()]
-    lines += map(_explained, subject.parameters.values())
+    subjects = [context.catalogue.get(each.strip()) for each in name.strip(", ").split(",")]
+    text = "\n\n".join(map(_manual, subjects))
+    return Result(text, {"name": subjects[0].name, "schema": subjects[0].schema})
+
+
+def _manual(subject: Tool) -> str:
+    lines = [f"{described(subject)} {subject.details}".strip()]
+    explained = [each for each in subject.parameters.values() if each.description]
+    lines += map(_explained, explained)
     for request, arguments in subject.examples.items():
         lines.append(f'Example, for "{request}": {json.dumps(arguments)}')
     if selection := selection_parameters(subject):
         lines += ["For many files at once, in place of path:", *map(_explained, selection.values())]
-    return Result("\n".join(lines), {"name": subject.name, "schema": subject.schema})
+    return "\n".join(lines)
 
 
 def _explained(parameter: Parameter) -> str:
@@ -57,4 +106,4 @@ def tool_call(context: Context, name: str, arguments: dict[str, Any] | None = No
     return Forward(name, arguments or {})
 
 
-TOOLS = (tool_find, tool_help, tool_call)
+TOOLS = (tool_find, tool_list, tool_help, tool_call)

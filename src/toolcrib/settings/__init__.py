@@ -5,7 +5,7 @@ Nothing is read from the current folder, because a workspace's files must not ch
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -16,11 +16,13 @@ import platformdirs
 from msgspec import Meta
 
 from toolcrib.errors import SetupError
+from toolcrib.settings import studio
 from toolcrib.text.lists import split_list
 from toolcrib.text.wording import did_you_mean
 from toolcrib.values import ValueType
 
 Mode = Literal["read-only", "ask", "workspace", "full"]
+Style = Literal["normal", "caveman", "caveman_compress"]
 Positive = Annotated[int, Meta(ge=1)]
 
 # LM Studio, Ollama, and llama-server on its newer and older ports.
@@ -37,6 +39,14 @@ class Settings:
     roots: tuple[str, ...] = _about((), "Folders that tools may use.")
     mode: Mode = _about("workspace", "What tools may do without asking.")
     profile: str = _about("minimal", "Which tools are listed.")
+    profiles: tuple[str, ...] = _about(
+        (), "Your own profiles, each NAME=TOOL TOOL…; a tool may be a pattern or a profile."
+    )
+    tool_requests: bool = _about(True, "A model may add single tools to its conversation's list.")
+    tool_inventory: bool = _about(False, "Tell a new conversation the name of every tool.")
+    tool_aliases: bool = _about(False, "Answer to Agentic Studio's ax_* names.")
+    style: Style = _about("normal", "The caveman styles ask the model for terse replies.")
+    style_results: bool = _about(False, "In a caveman style, also shorten the prose in results.")
     allow_hosts: tuple[str, ...] = _about((), "Hosts fetched without asking, as HOST[:PORT].")
     result_tokens: Annotated[int, Meta(ge=200, le=1_000_000)] = _about(
         1000, "Size of one result; in the loop, per 4,096 tokens of context."
@@ -75,6 +85,8 @@ class Settings:
     browser: str = _about("", "A browser's program or endpoint; default Chrome or Chromium.")
     vision_model: str = _about("", "The model that answers questions about images.")
     vision_model_url: str = _about("", "Its server, if not model_url.")
+    second_model: str = _about("", "The model that model_ask consults; auto takes any that runs.")
+    second_model_url: str = _about("", "Its server, if not model_url.")
     window_approval_minutes: Positive = _about(10, "How long an approval covers one window.")
     databases: tuple[str, ...] = _about((), "Named databases for data_query, each NAME=URL.")
     query_timeout: Positive = _about(20, "Seconds for one SQL query.")
@@ -151,12 +163,14 @@ def load_settings(**flags: Any) -> Settings:
 
 def require_setting(name: str, source: str) -> None:
     if name not in PURPOSES:
-        raise SetupError(
-            f"There is no setting {name!r} (in {source}).{did_you_mean(name, PURPOSES)}"
-        )
+        hint = studio.advice(name) or did_you_mean(name, PURPOSES)
+        raise SetupError(f"There is no setting {name!r} (in {source}).{hint}")
 
 
 def convert_setting(name: str, value: Any, source: str) -> Any:
+    if name in studio.COUNTERPARTS:
+        _from_studio({name: value}, source)
+        return value
     require_setting(name, source)
     value_type = ValueType.of(get_type_hints(Settings, include_extras=True)[name])
     if isinstance(value, str) and value_type.schema["type"] == "array":
@@ -188,7 +202,25 @@ def _from_file(path: Path) -> dict[str, Any]:
         return {}
     except ValueError as error:
         raise SetupError(f"{path} is not valid TOML: {error}") from None
-    return {name: convert_setting(name, value, str(path)) for name, value in saved.items()}
+    theirs = {name: saved.pop(name) for name in studio.COUNTERPARTS if name in saved}
+    ours = {name: convert_setting(name, value, str(path)) for name, value in saved.items()}
+    return _merged([_from_studio(theirs, str(path)), ours])
+
+
+def _from_studio(theirs: dict[str, Any], source: str) -> dict[str, Any]:
+    return _merged(
+        {name: convert_setting(name, value, f"{source}, as {their_name}")}
+        for their_name, name, value in studio.translated(theirs, source)
+    )
+
+
+def _merged(parts: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """A later value wins, but lists add up, so that no rule is lost."""
+    merged: dict[str, Any] = {}
+    for part in parts:
+        for name, value in part.items():
+            merged[name] = merged.get(name, ()) + value if isinstance(value, tuple) else value
+    return merged
 
 
 def _from_environment(environment: Mapping[str, str]) -> dict[str, Any]:
