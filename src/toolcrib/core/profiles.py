@@ -45,7 +45,7 @@ PROFILES = {
     "development": (
         "git_* code_* python_* cpp_* script_run job_* file_list file_tree file_patch file_info "
         "file_mkdir file_copy file_move file_delete file_compare file_undo data_get data_set "
-        "http_request web_wait process_* port_* time_wait task_* model_ask"
+        "http_request web_wait process_* port_* time_wait task_* dynamic_* model_ask"
     ),
     "balanced": "file_management web data development vision_* unit_convert text_summarize",
     EVERYTHING: "*",

@@ -3,6 +3,8 @@
 Nothing is read from the current folder, because a workspace's files must not change settings.
 """
 
+# ruff: noqa: RUF009  # _about returns a dataclass field.
+
 import os
 import tomllib
 from collections.abc import Iterable, Mapping

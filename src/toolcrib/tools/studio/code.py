@@ -7,9 +7,7 @@ from toolcrib.tools.studio.table import By, Entry, If, Made, To
 from toolcrib.tools.studio.values import one, unless_zero
 
 _REPOSITORY = "path=directory"
-_PART = Made(
-    "directory pathspec", lambda folder, part: "/".join(filter(None, (folder, part)))
-)
+_PART = Made("directory pathspec", lambda folder, part: "/".join(filter(None, (folder, part))))
 _STASH = Made("stash_ref", lambda ref: re.sub(r"stash@\{(\d+)\}", r"\1", ref))
 
 
@@ -54,9 +52,7 @@ _GIT = By(
         f"{_REPOSITORY} tracked_only=update force",
         paths=Made("paths_json all", lambda paths, every: None if every else paths),
     ),
-    commit=To(
-        "git_commit", f"{_REPOSITORY} message all tracked_only=all allow_empty no_verify"
-    ),
+    commit=To("git_commit", f"{_REPOSITORY} message all tracked_only=all allow_empty no_verify"),
     branch_list=To("git_list", _REPOSITORY, what=Made("all", lambda _: "branches")),
     branch_create=_NEW_BRANCH,
     checkout=If(

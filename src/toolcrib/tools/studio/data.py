@@ -137,7 +137,8 @@ ENTRIES = {
         hints="driver limit output_format port password_env_var timeout_ms",
     ),
     "as_archive": Entry(
-        "archive_path path destination output_path overwrite=false offset_bytes=0 encoding=utf8 BATCH",
+        "archive_path path destination output_path overwrite=false offset_bytes=0 encoding=utf8 "
+        "BATCH",
         By(
             "action",
             list=To("archive_list", _ARCHIVE),
@@ -171,7 +172,8 @@ ENTRIES = {
     ),
     "as_date_math": Entry(
         f"date end_date input_type=auto|iso|{'|'.join(_COUNTS)} timezone "
-        "output_type=local|iso|parts target_timezone amount* unit=days duration_json* include_end=false",
+        "target_timezone output_type=local|iso|parts amount* unit=days duration_json* "
+        "include_end=false",
         By(
             "operation",
             **dict.fromkeys(("info", "convert", "weekday", "now"), _date()),
@@ -192,7 +194,9 @@ ENTRIES = {
             convert=To(
                 "unit_convert",
                 "to=to_unit",
-                quantity=Made("amount from_unit", lambda amount, unit: f"{amount or 0} {unit or ''}"),
+                quantity=Made(
+                    "amount from_unit", lambda amount, unit: f"{amount or 0} {unit or ''}"
+                ),
             ),
             **dict.fromkeys(("list_categories", "list_units"), _help("unit_convert")),
         ),

@@ -62,7 +62,7 @@ def _with_criteria(given: Arguments) -> Arguments:
         if not isinstance(criterion, dict):
             raise ToolError('criteria_json is a list of objects, such as [{"extension": "md"}].')
         for key, value in criterion.items():
-            if (name := _CRITERIA.get(key, key)) in spread:
+            if (name := _CRITERIA.get(key) or str(key)) in spread:
                 raise ToolError(f"Give {name} once: each kind of condition is tested once.")
             spread[name] = value
     is_named = spread.keys() & {"name_patterns", "regex_patterns", "file_pattern"}
@@ -77,10 +77,10 @@ def _any_glob(patterns: Any) -> str:
 
 
 def _find(copied: str = "", **rest: Any) -> To:
-    sizes = "min_bytes=size_min_bytes max_bytes=size_max_bytes"
+    renamed = "hidden=include_hidden min_bytes=size_min_bytes max_bytes=size_max_bytes"
     return To(
         "file_find",
-        f"recursive extensions attributes join limit hidden=include_hidden {sizes} {_DATES} {copied}",
+        f"recursive extensions attributes join limit {renamed} {_DATES} {copied}",
         path=one("folder_list directory"),
         kind=Made(
             "include_files include_directories",
@@ -133,7 +133,9 @@ _FOLDERS = "path=directory file_list=folder_list"
 _SPARES = Made("files_json file_list keep_path", _spares)
 _INTO = Made("destination_directory", as_folder)
 _DISCARD = If(
-    "keep_path", To("file_delete", file_list=_SPARES), To("file_dedupe", "file_list=files_json|file_list")
+    "keep_path",
+    To("file_delete", file_list=_SPARES),
+    To("file_dedupe", "file_list=files_json|file_list"),
 )
 _ORGANIZE = "path=source_directory to=destination_root plan=plan_id|plan_name"
 _WATCH = "name=watch_id path=directory"

@@ -105,12 +105,21 @@ ENTRIES = {
             "action",
             **{
                 part: _extraction(part.removesuffix("_v2"))
-                for part in ("tracks", "attachments", "chapters", "cuesheet", "tags", "timestamps_v2")
+                for part in (
+                    "tracks",
+                    "attachments",
+                    "chapters",
+                    "cuesheet",
+                    "tags",
+                    "timestamps_v2",
+                )
             },
         ),
     ),
     "as_mkv_edit": Entry("path arguments BATCH", To("mkv_edit", "path options=arguments")),
-    "as_metadata_write": Entry("path tags_json* BATCH", To("metadata_write", "path tags=tags_json")),
+    "as_metadata_write": Entry(
+        "path tags_json* BATCH", To("metadata_write", "path tags=tags_json")
+    ),
     "as_vision_ocr": _vision("", "vision_ocr", hints="goal"),
     "as_vision_recognize": _vision("question", "vision_ask", "question"),
     "as_vision_focus": _vision(

@@ -39,9 +39,7 @@ _INVENTORY = To(
     scope=mapped("scope", available="all", own="all", enabled="listed", disabled="unlisted"),
 )
 _SCOPE = "scope=available|own|enabled|disabled|all"
-_NEW_SKILL = To(
-    "skill_create", "name description=summary|name instructions=content overwrite"
-)
+_NEW_SKILL = To("skill_create", "name description=summary|name instructions=content overwrite")
 
 ENTRIES = {
     "as_set_tool_profile": Entry("profile", To("tool_profile", "profile")),
@@ -91,7 +89,9 @@ ENTRIES = {
         By(
             "action",
             list=To("memory_search", "query tag limit"),
-            upsert=To("memory_save", "id tags everywhere=global", text=_joined("title content", ": ")),
+            upsert=To(
+                "memory_save", "id tags everywhere=global", text=_joined("title content", ": ")
+            ),
             delete=To("memory_forget", "query=id"),
             clear=To("memory_forget", all=Made("global", _only_here)),
         ),
@@ -106,7 +106,10 @@ ENTRIES = {
             delete=To("todo_delete", "todo=id"),
             complete=To("todo_mark", "todo=id"),
             reopen=To("todo_mark", "todo=id", done=False),
-            clear=To("todo_delete", clear=Made("global status", lambda shared, status: _only_here(shared) and status)),
+            clear=To(
+                "todo_delete",
+                clear=Made("global status", lambda shared, status: _only_here(shared) and status),
+            ),
         ),
         hints="priority global",
     ),
@@ -137,6 +140,21 @@ ENTRIES = {
             delete=To("skill_delete", "name"),
         ),
         hints="limit",
+    ),
+    "as_dynamic_tool": Entry(
+        "name description python_code args_json*",
+        By(
+            "action",
+            list=To("dynamic_list"),
+            scaffold=To("dynamic_create", "name description", name="tool_name"),
+            create=To("dynamic_create", "name description code=python_code"),
+            validate=If(
+                "python_code", To("dynamic_check", "code=python_code"), To("dynamic_check", "name")
+            ),
+            call=To("dynamic_call", "name arguments=args_json"),
+            delete=To("dynamic_delete", "name"),
+        ),
+        hints="name description args_schema example_args_json overwrite",
     ),
     "as_skill_recommend": Entry(
         "query category",

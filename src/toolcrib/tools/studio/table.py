@@ -201,7 +201,9 @@ def _follow(tool: StudioTool, context: Context, given: Arguments) -> Forward:
         route = route.chosen(values)
     target, arguments = context.catalogue.get(route.tool), route.arguments(values)
     used.update(route.sources)
-    selection = selection_parameters(target).keys() - used if "BATCH" in tool.entry.signature else ()
+    selection = (
+        selection_parameters(target).keys() - used if "BATCH" in tool.entry.signature else ()
+    )
     used.update(selection)
     if any(name in SELECTORS for name in (*given, *arguments)):
         arguments |= {name: given[name] for name in selection if name in given}

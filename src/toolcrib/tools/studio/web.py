@@ -16,11 +16,11 @@ _SITES = {
 _EXTRAS = {
     "write_thumbnail": "thumbnail",
     "write_description": "description",
-    "write_info_json": "info",
+    "write_info_json": "info-json",
     "write_comments": "comments",
-    "embed_metadata": "embed_metadata",
-    "embed_thumbnail": "embed_thumbnail",
-    "embed_subtitles": "embed_subtitles",
+    "embed_metadata": "embed-metadata",
+    "embed_thumbnail": "embed-thumbnail",
+    "embed_subtitles": "embed-subs",
 }
 _MOST_OF_A_PLAYLIST = 100
 
@@ -37,8 +37,9 @@ def _video_format(mode: str, audio: str, merged: str) -> str:
     return "best" if merged == "auto" else merged
 
 
-def _extras(*wanted: bool | None) -> list[str]:
-    return [extra for extra, is_wanted in zip(_EXTRAS.values(), wanted, strict=True) if is_wanted]
+def _extras(subtitles: str, *wanted: bool | None) -> list[str]:
+    extras = [extra for extra, is_on in zip(_EXTRAS.values(), wanted, strict=True) if is_on]
+    return extras + ["auto-subs"] * (subtitles in ("auto", "all"))
 
 
 def _firecrawl(action: str) -> To:
@@ -159,7 +160,7 @@ ENTRIES = {
                 "subtitle_mode subtitle_languages",
                 lambda mode, languages: None if mode == "none" else languages or "all",
             ),
-            extras=Made(" ".join(_EXTRAS), _extras),
+            extras=Made(" ".join(["subtitle_mode", *_EXTRAS]), _extras),
         ),
         hints="timeout_ms",
     ),
@@ -183,7 +184,8 @@ ENTRIES = {
             **dict.fromkeys(("files", "properties", "trackers"), _ONE_TORRENT),
             set_options=_control("set", "category tags save_path"),
             search_start=To(
-                "torrent_search", "query=search_query plugins=search_plugins category=search_category"
+                "torrent_search",
+                "query=search_query plugins=search_plugins category=search_category",
             ),
             search_status=_SEARCH_STATE,
             search_results=_SEARCH_STATE,
