@@ -63,7 +63,8 @@ def test_batches(crib, root):
 def test_searching_by_criteria(crib, root):
     make_tree(root, {"a.md": "long enough", "b.md": "", "c.txt": "long enough"})
     criteria = '[{"extension": "md"}, {"size_min": 5}]'
-    assert crib.ok("as_file_search", criteria_json=criteria).split()[0] == "a.md"
+    found = crib.ok("as_file_search", criteria_json=criteria)
+    assert [name for name in ("a.md", "b.md", "c.txt") if name in found] == ["a.md"]
     assert "b.md" not in crib.ok("as_file_search", name_patterns=["a*", "c*"])
     assert "colour" in crib.fails("as_file_search", criteria_json='[{"colour": "red"}]')
 

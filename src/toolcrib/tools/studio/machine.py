@@ -214,7 +214,7 @@ ENTRIES = {
         By(
             "action",
             type=_typing(paste=False),
-            help=To("tool_help", name="as_input_controller,keyboard_press,input_sequence"),
+            help=To("tool_help", name="keyboard_press,input_sequence,as_input_controller"),
             paste_text=_typing(paste=True),
             hotkey=_PRESS,
             press=_PRESS,
