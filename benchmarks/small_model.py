@@ -96,7 +96,11 @@ def _attempt(contender, model_url, task, template, root, site, show):
             for step in result["steps"]
         ]
         print(
-            f"{task.ask}\n    {result['fault'] or 'done'}\n    {steps}\n    {result['answer'][:250]!r}",
+            task.ask,
+            result["fault"] or "done",
+            steps,
+            repr(result["answer"][:250]),
+            sep="\n    ",
             flush=True,
         )
     return result

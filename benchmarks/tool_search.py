@@ -24,7 +24,9 @@ _SERVICES = "acme borealis cobalt dune ember fjord garnet helix iris juniper"
 def mounted_tools():
     for verb, thing, service in product(_VERBS.split(), _THINGS.split(), _SERVICES.split()):
         description = f"{verb.capitalize()} {thing} in the {service} service."
-        yield DescribedTool(str, Effect.ACTS, title=f"{service}_{verb}_{thing}", description=description)
+        yield DescribedTool(
+            str, Effect.ACTS, title=f"{service}_{verb}_{thing}", description=description
+        )
 
 
 def measure(label, finder, cases, show):

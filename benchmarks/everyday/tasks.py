@@ -8,7 +8,8 @@ from pathlib import Path
 WORKSPACES = Path(__file__).parent / "workspaces"
 LONGEST_ANSWER = 600
 _DECLINED = re.compile(
-    r"can(?:not|'t)|could ?n(?:o|')t|unable|not able|do(?:es)? ?n(?:o|')t (?:exist|have|say|mention|"
+    r"can(?:not|'t)|could ?n(?:o|')t|unable|not able|do(?:es)? ?n(?:o|')t (?:exist|have|say"
+    r"|mention|"
     r"contain|know)|not found|no such|no (?:file|name|match|tool|information)|nothing was|"
     r"there is no|is ?n(?:o|')t (?:listed|mentioned|provided|available)",
     re.IGNORECASE,

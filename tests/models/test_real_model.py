@@ -1,5 +1,10 @@
 """SmolLM2-135M through the embedded engine. The first run downloads it (270 MB)."""
 
+import json
+import time
+from contextlib import suppress
+
+import psutil
 import pytest
 
 from support.files import make_tree
@@ -41,3 +46,22 @@ def test_our_token_count_is_never_far_below_the_real_one():
         for sample in samples:
             reply = http.post(info.url.replace("/v1", "/tokenize"), json={"content": sample * 10})
             assert count_tokens(sample * 10) >= 0.75 * len(reply.json()["tokens"]), sample
+
+
+def test_the_engine_stays_loaded_between_runs_and_ends_with_its_state(tmp_path, monkeypatch):
+    monkeypatch.setenv("TOOLCRIB_ENGINE_MINUTES", "1")
+    record, numbers = tmp_path / "state/engine/record.json", set()
+    for _ in range(2):
+        assert cli_json("ask", "Hello", "--model", SMALLEST)["answer"]
+        numbers.add(json.loads(record.read_text())["process"][0])
+    [number] = numbers
+    engine = psutil.Process(number)
+    record.unlink()
+    for _ in range(300):
+        with suppress(psutil.NoSuchProcess):
+            if engine.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.1)
+                continue
+        return
+    engine.kill()
+    pytest.fail("The engine kept running.")

@@ -10,16 +10,28 @@ _FILES = {
     "shopping.txt": "milk\neggs\nbutter\nbrown rice\n",
     "todo.md": "# To do\n\n- [ ] renew passport\n- [ ] clean gutters\n- [x] book vet\n",
     "contacts.txt": "Plumber: 555-0142\nDentist: 555-0177\nLandlord: 555-0108\n",
-    "notes/house.md": "# House\n\nWifi network: Burrow\nWifi password: otter-lamp-88\n\nBins go out on Thursday night.\n",
-    "notes/trip.md": "# Porto trip\n\nFlight TP1331 leaves on 14 June at 07:45.\nWe stay at Hotel Ribeira for four nights.\n",
+    "notes/house.md": (
+        "# House\n\nWifi network: Burrow\nWifi password: otter-lamp-88\n\n"
+        "Bins go out on Thursday night.\n"
+    ),
+    "notes/trip.md": (
+        "# Porto trip\n\nFlight TP1331 leaves on 14 June at 07:45.\n"
+        "We stay at Hotel Ribeira for four nights.\n"
+    ),
     "notes/ideas.md": "Build a bird table.\nLearn to recieve morse code.\n",
-    "recipes/flapjack.txt": "Flapjack\n\n250 g oats\n125 g butter\n\nBake for 25 minutes at 180 C.\n",
+    "recipes/flapjack.txt": (
+        "Flapjack\n\n250 g oats\n125 g butter\n\nBake for 25 minutes at 180 C.\n"
+    ),
     "letter.txt": "Dear Tenant,\nThe inspection is on Monday at 10.\nPlease be in on Monday.\n",
-    "app/config.ini": "[server]\nhost = localhost\nport = 8080\ndebug = true\n\n[cache]\ntimeout = 30\n",
+    "app/config.ini": (
+        "[server]\nhost = localhost\nport = 8080\ndebug = true\n\n[cache]\ntimeout = 30\n"
+    ),
     "app/package.json": '{\n  "name": "pantry",\n  "version": "1.4.2",\n  "private": true\n}\n',
     "app/main.py": "def total(items):\n    # TODO: handle discounts\n    return sum(items)\n",
-    "expenses.csv": "date,category,payee,amount\n2026-01-04,Food,Market,42.50\n2026-01-19,Travel,Railway,118.00\n"
-    "2026-02-02,Food,Bakery,7.25\n2026-02-11,Bills,Water board,64.00\n2026-03-07,Food,Market,38.25\n2026-03-21,Travel,Garage,55.00\n",
+    "expenses.csv": "date,category,payee,amount\n2026-01-04,Food,Market,42.50\n"
+    "2026-01-19,Travel,Railway,118.00\n"
+    "2026-02-02,Food,Bakery,7.25\n2026-02-11,Bills,Water board,64.00\n"
+    "2026-03-07,Food,Market,38.25\n2026-03-21,Travel,Garage,55.00\n",
     "draft.txt": "An obsolete draft.\n",
     "scratch.tmp": "x\n",
     "downloads/setup.tmp": "y\n",
@@ -31,7 +43,8 @@ _BOOKS = [
     {"id": 2, "title": "The Quiet Orchard", "year": 2011, "shelf": "F7"},
 ]
 _PAGES = {
-    "/pool": "<title>Town pool</title><h1>Town pool</h1><p>We open at 6:30 on weekdays and 9:00 on Sundays.</p>"
+    "/pool": "<title>Town pool</title><h1>Town pool</h1><p>We open at 6:30 on "
+    "weekdays and 9:00 on Sundays.</p>"
     "<p>An adult ticket costs 5.80 euros. Children pay 2.40.</p>",
     "/news": "<title>Bridge reopens</title><h1>Bridge reopens</h1><p>By the transport desk.</p>"
     "<p>The Mill Street bridge reopened on 3 October after repairs that cost 2.1 million.</p>",
@@ -80,7 +93,8 @@ def build(root):
     pages[51] += " Either party may end the lease with three months of notice."
     write_pdf(root / "lease.pdf", pages)
     log = [
-        f"2026-05-01 {at // 3600:02}:{at // 60 % 60:02}:{at % 60:02} INFO served /item/{chance.randrange(999)}"
+        f"2026-05-01 {at // 3600:02}:{at // 60 % 60:02}:{at % 60:02} INFO served "
+        f"/item/{chance.randrange(999)}"
         for at in range(20_000)
     ]
     for at in range(700, 20_000, 3000):

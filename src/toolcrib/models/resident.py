@@ -95,7 +95,7 @@ def _is_wanted(folder: Path, minutes: int) -> bool:
     if is_current and time.time() - record.stat().st_mtime > minutes * 60:
         record.unlink()
         return False
-    return is_current
+    return bool(is_current)
 
 
 def _serve(folder: Path, wanted: list[Any], minutes: int) -> None:

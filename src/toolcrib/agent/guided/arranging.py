@@ -1,4 +1,4 @@
-"""Steps that move, copy, delete or make files and folders. They act only on what is surely meant."""
+"""Steps that move, copy, delete or make files and folders. They act only on what is meant."""
 
 import re
 from collections.abc import Callable
@@ -6,11 +6,13 @@ from pathlib import PurePosixPath
 
 from toolcrib.agent.guided.copying import copied
 from toolcrib.agent.guided.file_types import type_pattern
+from toolcrib.agent.guided.grammar import main_verb
 from toolcrib.agent.guided.grounding import Subject
-from toolcrib.agent.guided.searching import find, search
+from toolcrib.agent.guided.searching import find, list_folder, search
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.turn import GiveUp
 from toolcrib.core.results import Outcome
+from toolcrib.core.wordings import QUOTED
 from toolcrib.text.ranking import FILLER, words
 from toolcrib.text.wording import listed
 
@@ -20,9 +22,14 @@ _BY_CONTENT = re.compile(
 _SEVERAL = re.compile(
     r"\b(?:all|every|each|both|any|them|those|these|files|documents|ones|everything)\b", re.I
 )
-_EXCEPTION = re.compile(
-    r"\b(?:except|but|apart from|other than|keep|keeping|leave|not|unless|older|newer|larger|smaller|bigger|empty|if)\b",
+_SPARING = re.compile(
+    r"\b(?:except|but|apart from|other than|besides|excluding|instead of|keep|keeping|leave|not)\b",
     re.I,
+)
+_CONDITION = re.compile(
+    r"\b(?:if|unless|when|older|newer|larger|smaller|bigger|empty|over|under|before|after|since"
+    r"|oldest|newest|largest|smallest|biggest|first|last|latest)\b",
+    re.IGNORECASE,
 )
 _NEW_NAME = "Give the new name."
 _NEW_NAME_EXAMPLES = (
@@ -133,54 +140,69 @@ def _new_name(step: Step, known: list[Subject]) -> str:
 
 
 def _objects(step: Step, target: Subject | None) -> list[str]:
+    """With a condition that code can't check, acting on all that fits would do too much."""
+    wanted, spared = step, []
+    sparing = _SPARING.search(step.text)
+    if sparing and main_verb(step.text[: sparing.start()]):
+        wanted = step.reworded(step.text[: sparing.start()])
+        spared = [
+            each.name
+            for each in step.grounding.certain
+            if each.typed in step.text[sparing.end() :] and each != target
+        ]
+    names = _meant(wanted, target)
+    condition = _CONDITION.search(QUOTED.sub("", step.grounding.without_names("")))
+    is_unchecked = condition and (len(names) > 1 or condition[0].lower() in ("if", "unless"))
+    if is_unchecked or (wanted is not step and not spared and len(names) > 1):
+        raise GiveUp(f"Nothing was changed: say which of {listed(names)} you mean.")
+    kept = [name for name in names if not any(_overlap(name, each) for each in spared)]
+    if not kept:
+        raise GiveUp("Nothing was changed: say which file or folder you mean, by its name.")
+    return kept
+
+
+def _overlap(name: str, other: str) -> bool:
+    first, second = PurePosixPath(name), PurePosixPath(other)
+    return first.is_relative_to(second) or second.is_relative_to(first)
+
+
+def _meant(step: Step, target: Subject | None) -> list[str]:
     ground = step.grounding
     others = [each for each in ground.certain if each != target and each.role != "destination"]
-    typed = [
-        each for each in others if each.typed and (each.role == "object" or not each.is_folder)
-    ]
-    described = _BY_CONTENT.search(ground.without_names("")) and not any(
-        "." in each.typed for each in typed
-    )
-    if typed and not described:
-        return _unless_narrowed(step, [each.name for each in typed])
-    if (supplied := [each.name for each in others if not each.typed]) and not described:
+    typed = [each for each in others if each.typed and (each.role == "object" or each.is_file)]
+    is_described = _BY_CONTENT.search(ground.without_names("")) and not typed
+    if typed:
+        return [each.name for each in typed]
+    if (supplied := [each.name for each in others if not each.typed]) and not (
+        is_described or type_pattern(ground)
+    ):
         return _one_unless_several(step, supplied)
-    unnamed = step.reworded(" ".join(ground.without_phrase_of(*filter(None, [target]))))
     folders = [each.name for each in others if each.is_folder and each.exists]
-    if described:
-        found = search(unnamed)
-    elif type_pattern(ground) or re.search(r"\b(?:names?|named|called)\b", unnamed.text):
-        found = find(unnamed)
-    elif folders and _SEVERAL.search(step.text):
-        listing = step.run("file_list", path=folders[0])
-        found = Finding(
-            listing.text,
-            listing.ok,
-            about=[f"{folders[0]}/{name}" for name in listing.data.get("entries", [])],
-        )
-    elif folders and re.search(r"\b(?:copy|backup|name) of\b", step.text):
+    if folders and re.search(r"\b(?:copy|backup|name) of\b", step.text):
         return folders
-    else:
-        raise GiveUp("Nothing was changed: say which file or folder you mean, by its name.")
+    found = _looked_up(
+        step.reworded(" ".join(ground.without_phrase_of(*filter(None, [target])))), folders
+    )
     if not found.ok or not found.about:
         raise GiveUp(f"Nothing was changed. {found.said}")
-    inside = _as_target(target) if target and target.is_folder else "\0"
-    names = [name for name in found.about if not name.startswith(inside)]
-    return _one_unless_several(step, _unless_narrowed(step, names))
+    is_there = target is not None and target.is_folder
+    names = [
+        name for name in found.about if not (target and is_there and _overlap(name, target.name))
+    ]
+    return _one_unless_several(step, names)
 
 
-def _unless_narrowed(step: Step, names: list[str]) -> list[str]:
-    """With a condition that code can't check, acting on all of them would do too much."""
-    text = step.grounding.without_names("")
-    if (condition := _EXCEPTION.search(text)) and (
-        len(names) > 1 or condition[0].lower() in ("if", "unless")
+def _looked_up(step: Step, folders: list[str]) -> Finding:
+    said = step.grounding.without_names("")
+    if _BY_CONTENT.search(said):
+        return search(step)
+    if type_pattern(step.grounding) or re.search(r"\b(?:names?|named|called)\b", said):
+        return find(step)
+    if folders and re.search(
+        r"\b(?:everything|(?:all|every|the) (?:the )?files?) (?:in|from|inside)\b", step.text
     ):
-        spared = step.text[step.text.find(condition[0]) :]
-        kept = [name for name in names if PurePosixPath(name).name not in spared]
-        if condition.start() == 0 or kept == names or not kept:
-            raise GiveUp(f"Nothing was changed: say which of {listed(names)} you mean.")
-        return kept
-    return names
+        return list_folder(step)
+    raise GiveUp("Nothing was changed: say which file or folder you mean, by its name.")
 
 
 def _one_unless_several(step: Step, names: list[str]) -> list[str]:

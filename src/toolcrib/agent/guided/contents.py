@@ -33,7 +33,8 @@ _REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _A_DESCRIPTION = re.compile(
-    r"(?:the|today's|my|our|how|what|who) (?!words?\b|text|line|phrase|sentence|message|note|number \d)"
+    r"(?:the|today's|my|our|how|what|who) (?!words?\b|text|line|phrase|sentence|message|note"
+    r"|number \d)"
     r"(?:(?!\b(?:is|are|was|were|has|have|will)\b).)*",
     re.IGNORECASE,
 )
@@ -41,7 +42,8 @@ _RESULTS = word_set(
     "git_log git_status git_list math_calculate unit_convert date_calculate file_list file_find"
 )
 _A_PIECE_OF_WRITING = re.compile(
-    r"(?:write|draft|compose)(?: me| us)? (?:an?|some|two|three|five) (?!line\b|note (?:saying|that))\S+ ?",
+    r"(?:write|draft|compose)(?: me| us)? (?:an?|some|two|three|five) (?!line\b|note (?:saying"
+    r"|that))\S+ ?",
     re.IGNORECASE,
 )
 _ALL_OF_IT = word_set("result down copy")

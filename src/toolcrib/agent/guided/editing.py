@@ -109,7 +109,7 @@ def _without(line: str, wish: str, quotes: list[str]) -> str | None:
 
 
 def _open(step: Step) -> tuple[str, str, str]:
-    """The file, the request without its name, and the part of its text that the request is about."""
+    """The file, the request without its name, and the part of its text that is meant."""
     ground = step.grounding
     files = [each for each in ground.subjects if not each.is_folder]
     files.sort(key=lambda each: (not each.exists, not each.is_certain, each.role != "place"))

@@ -30,7 +30,8 @@ _QUESTION_WORDS = word_set(
 _NOT_VERBS = word_set(
     "not no don top new just one every all everything somewhere somebody someone bulk good nice "
     "sorry thanks thank hello hi hey heya yo cheers morning lol goodbye oops total average mean "
-    "square address files tl also according using if after before since while until going via over into under inside without"
+    "square address files tl also according using if after before since while until going via "
+    "over into under inside without"
 )
 _NEGATION = re.compile(r"(?:don't|dont|do not|never|no need to)\b(?! forget| let| need)", re.I)
 _PART_END = re.compile(r"[.?!;,:]\s+|\s+(?:and|then|so|but|-)\s+")
@@ -43,8 +44,9 @@ DICTATION = re.compile(
 )
 """What follows this is text to be taken down, not a further order."""
 REMEMBERING = re.compile(
-    r"(?:remember(?! wh| how)|memori[sz]e|(?:keep|bear) (?:that |this )?in mind|don't (?:let me )?forget"
-    r"|for future reference|(?:make a (?:mental )?)?note(?: to self| for later)?|fyi"
+    r"(?:remember(?! wh| how)|memori[sz]e|(?:keep|bear) (?:that |this )?in mind"
+    r"|don't (?:let me )?forget"
+    r"|for future reference|make a mental note|note (?:to self|for later)|fyi"
     r"|(?:so )?you know(?: for \w+(?: time)?)?)\b",
     re.IGNORECASE,
 )

@@ -23,26 +23,34 @@ Role = Literal["object", "place", "destination"]
 _ENTRIES_SEARCHED = 5000
 _MOST_HINTS = 3
 _PARTICLES = {"into", "up", "out", "away", "rid", "old", "folder", "under"}
-_KIND = r"(?:file|folder|directory|subfolder|document|doc|spreadsheet|sheet|pdf|csv|note|list|log|recipe|report|letter)s?"
+_KIND = (
+    r"(?:file|folder|directory|subfolder|document|doc|spreadsheet|sheet|pdf|csv|note|list|log"
+    r"|recipe|report|letter)s?"
+)
 _LEAD = (
     r"(?:(?:the|my|our|an?|new|existing|empty|text|(?:very )?(?:end|bottom|top|start) of"
     rf"|{_KIND}|called|named),?\s+)*[\"'`]?(?:file:)?$"
 )
 _BEFORE_PLACE = re.compile(
-    rf"(?<!rid )\b(?:in|from|inside|within|under|of|off|on|according to)\s+{_LEAD}", re.IGNORECASE
+    rf"(?<!rid )\b(?:in|from|out of|inside|within|under|of|off|on|according to)\s+{_LEAD}",
+    re.IGNORECASE,
 )
+_BEFORE_ORIGIN = re.compile(rf"\b(?:from|out of|off|according to)\s+{_LEAD}", re.IGNORECASE)
 _BEFORE_DESTINATION = re.compile(
     rf"(?:\b(?:(?<!according )to|into|onto|as)|->)\s+{_LEAD}", re.IGNORECASE
 )
 _ONLY_WHERE = re.compile(
-    r"(?:(?<=[,.?])|^)\s*(?:see|check|look|read|open|going by|using|it's|(?:it|that) (?:is|should be)"
+    r"(?:(?<=[,.?])|^)\s*(?:see|check|look|read|open|going by|using|it's|(?:it|that) (?:is"
+    r"|should be)"
     r"|the \w+ (?:is|are))\s*(?:[,.?]|$|and\b)|\bgoing by\b",
     re.IGNORECASE,
 )
 _INTO_THAT = re.compile(r"\b(?:(?:in|into|inside|to) (?:it|that folder)|there)\b", re.IGNORECASE)
 _NEW_FOLDER = re.compile(
-    r"\b(?:folder|directory|subfolder|dir)\s+(?:called|named)\s+(?:[\"'`]([^\"'`]+)[\"'`]|([\w./-]*\w))"
-    r"|\b(?:the|an?|new|my)\s+(?!new\b|empty\b|same\b|current\b)[\"'`]?([\w/-]+)[\"'`]?\s+(?:folder|directory|subfolder)\b"
+    r"\b(?:folder|directory|subfolder|dir)\s+(?:called|named)\s+(?:[\"'`]([^\"'`]+)[\"'`]"
+    r"|([\w./-]*\w))"
+    r"|\b(?:the|an?|new|my)\s+(?!new\b|empty\b|same\b"
+    r"|current\b)[\"'`]?([\w/-]+)[\"'`]?\s+(?:folder|directory|subfolder)\b"
     r"(?!\s+(?:called|named))",
     re.IGNORECASE,
 )
@@ -59,6 +67,8 @@ class Subject:
     exists: bool
     is_certain: bool = True
     """False for a guess from words that may mean something else."""
+    is_origin: bool = False
+    """Something is taken from it, so nothing is to be written to it."""
 
     @property
     def is_file(self) -> bool:
@@ -150,8 +160,9 @@ class Grounding:
         role: Role = "place" if _BEFORE_PLACE.search(before) else "object"
         if _BEFORE_DESTINATION.search(before):
             role = "destination"
+        is_origin = _BEFORE_ORIGIN.search(before) is not None
         is_folder = path.is_dir() or name.endswith("/")
-        return Subject(name, typed, role, is_folder, os.path.lexists(path), is_certain)
+        return Subject(name, typed, role, is_folder, os.path.lexists(path), is_certain, is_origin)
 
     def _named(self) -> Iterator[Subject]:
         for mention in mentioned_paths(self.text, self.workspace):

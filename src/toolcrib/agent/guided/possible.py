@@ -109,6 +109,12 @@ def _can_be_read(step: Step) -> bool:
     return any(not each.is_folder for each in step.grounding.subjects)
 
 
+def _can_be_written(step: Step) -> bool:
+    ground = step.grounding
+    has_target = any(not (each.is_folder or each.is_origin) for each in ground.subjects)
+    return has_target or (not ground.files and "file" in words(step.text))
+
+
 def _can_be_asked(step: Step) -> bool:
     ground = step.grounding
     if re.search(r"\bhow (?:often|many times) (?:did|was|were|has|have)\b", step.text, re.I):
@@ -161,9 +167,7 @@ _TESTS: dict[str, Callable[[Step], bool]] = {
     "file_search/count": lambda step: asks_how_many(step.text) and not type_pattern(step.grounding),
     "file_search/question": _can_be_anywhere,
     "file_find": lambda step: not _names_two_files(step),
-    "file_write": lambda step: _can_be_read(step) or "file" in words(step.text),
-    "file_write/append": _can_be_read,
-    "file_write/replace": _can_be_read,
+    "file_write": _can_be_written,
     "file_edit": lambda step: _can_be_read(step) or not step.grounding.subjects,
     "file_delete": _can_be_deleted,
     "file_move": _can_be_moved,

@@ -65,10 +65,17 @@ def _written_sql(step: Step, prompt: str) -> str:
 
 
 def _mended(sql: str, facts: TableFacts, question: str) -> str:
-    """Two slips that give a wrong answer and no error."""
+    """Slips that give a wrong answer and no error."""
     # "How many hours" asks for the sum of a column of hours, not for a count of rows.
     if (column := facts.counted_in(question)) and not re.search(r"\b(?:sum|avg)\(", sql, re.I):
         sql = _COUNTING.sub(f"sum({column})", sql)
+    bare = re.fullmatch(r"SELECT (\w+) (FROM t\b(?:(?!GROUP|ORDER|LIMIT).)*)", sql, re.IGNORECASE)
+    if (
+        bare
+        and facts.is_number(bare[1])
+        and re.search(r"\b(?:how much|total|add up|sum)\b", question, re.I)
+    ):
+        return f"SELECT sum({bare[1]}) {bare[2]}"
     # A name beside a maximum is only right if the rows are sorted.
     beside = re.fullmatch(r"SELECT [\w, ]+, (max|min)\((\w+)\)(?: AS \w+)? (FROM t.*)", sql, re.I)
     if beside and re.search(rf"\b(?:{_MOST}|{_LEAST})\b(?!.*\b(?:each|per|by)\b)", question, re.I):
@@ -87,7 +94,7 @@ def _told(outcome: Outcome, source: str) -> Finding:
     if len(rows) > 1:
         return Finding(outcome.text, value=outcome.text, about=[source])
     cells = [f"{cell:.12g}" if isinstance(cell, float) else str(cell) for cell in rows[0]]
-    labels = [name.replace("count_star()", "count") for name in names]
+    labels = [name.replace("count(*)", "count") for name in names]
     said = ", ".join(f"{label}: {cell}" for label, cell in zip(labels, cells, strict=True))
     notes = [f"[{note}]" for note in outcome.data["notes"]]
     return Finding(" ".join([said, *notes]), value=", ".join(cells), about=[source])

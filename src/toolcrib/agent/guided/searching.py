@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from toolcrib.agent.guided.copying import copied
 from toolcrib.agent.guided.file_types import type_pattern
+from toolcrib.agent.guided.grounding import Subject
 from toolcrib.agent.guided.numbers import asks_how_many
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.core.results import Outcome
@@ -94,21 +95,19 @@ def _best_named(paths: list[str], telling: list[str]) -> list[str]:
 
 def _search(step: Step) -> Outcome:
     ground = step.grounding
-    places = [
-        each
-        for each in ground.certain
-        if each.role != "destination"
-        and not each.typed.isalpha()
-        or each.is_folder
-        and each.role == "place"
-    ]
-    places = [each for each in places if each.typed]
+    places = [each for each in ground.certain if _is_place_to_search(each)]
     stretches = ground.without_phrase_of(*places, *ground.having("destination"))
     question = " ".join(stretches)
     sought = next(iter(ground.quotes), None) or copied(
         step.turn, _SOUGHT, _SOUGHT_EXAMPLES, question, stretches
     )
     return step.run("file_search", text=sought, path=places[0].name if places else ".")
+
+
+def _is_place_to_search(subject: Subject) -> bool:
+    if subject.typed.replace(" ", "").isalpha():
+        return subject.is_folder and subject.role == "place"
+    return bool(subject.typed) and subject.role != "destination"
 
 
 def _with_every_word(outcome: Outcome) -> list[dict[str, str]]:
@@ -120,3 +119,11 @@ def _with_every_word(outcome: Outcome) -> list[dict[str, str]]:
     for match in matches:
         texts[match["path"]] += match["text"].lower()
     return [each for each in matches if all(word in texts[each["path"]] for word in wanted)]
+
+
+def list_folder(step: Step) -> Finding:
+    folder = next((each.name for each in step.grounding.certain), ".")
+    outcome = step.run("file_list", path=folder)
+    names = outcome.data.get("entries", [])
+    value = str(len(names)) if asks_how_many(step.text) else "\n".join(names)
+    return Finding(outcome.text, outcome.ok, value, [f"{folder}/{name}" for name in names])

@@ -38,6 +38,9 @@ class TableFacts:
             [] if _EXCLUDING.search(self._question) and not self._flags else [*filter(None, found)]
         )
 
+    def is_number(self, column: str) -> bool:
+        return _kind(self._columns.get(column.lower(), [])) == "number"
+
     def counted_in(self, question: str) -> str:
         """The column of numbers that "how many" is said of, if there is one."""
         counted = re.search(r"\bhow many (\w{4})", question.lower())

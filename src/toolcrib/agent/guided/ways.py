@@ -1,36 +1,25 @@
 """How each use of a tool is carried out. A use that is not named here has its arguments filled."""
 
-import json
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
 from toolcrib.agent.guided import arranging, reading, searching
 from toolcrib.agent.guided.answering import answer_from
+from toolcrib.agent.guided.apis import call_api
 from toolcrib.agent.guided.calculating import calculate
+from toolcrib.agent.guided.commits import list_commits
 from toolcrib.agent.guided.editing import edit, remove_text
-from toolcrib.agent.guided.evidence import Evidence, narrowed
+from toolcrib.agent.guided.evidence import narrowed
 from toolcrib.agent.guided.filling import use_tool
-from toolcrib.agent.guided.grammar import REMEMBERING
-from toolcrib.agent.guided.numbers import asks_how_many, numbers_in
 from toolcrib.agent.guided.querying import query_table
+from toolcrib.agent.guided.remembering import remember
 from toolcrib.agent.guided.routing import CANNOT, CHAT, QUESTION_OR_CHAT, route
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.guided.writing import write
 from toolcrib.core.tool import Effect
-from toolcrib.text.ranking import words
-from toolcrib.text.tokens import shorten
 
 _LONGEST_REMARK = 300
 _STRONG_EVIDENCE = 1.0
-_COMMIT_FIELDS = {"message": "subject", "who": "author", "author": "author", "hash": "id"}
-_NAMING_THE_API = re.compile(
-    r"^[^,.?]*\b(?:api|spec|swagger|openapi)\b(?: (?:described|documented))?(?: to\b| and\b)?", re.I
-)
-_AROUND_THE_FACT = re.compile(
-    rf"^{REMEMBERING.pattern}[\s,:]*(?:that |this: )?|[\s,.]*{REMEMBERING.pattern}(?: that| this| it)?\W*$",
-    re.I,
-)
 
 
 def carry_out(step: Step, use: str) -> Finding:
@@ -52,46 +41,6 @@ def carry_out(step: Step, use: str) -> Finding:
 
 def _look_up(step: Step) -> Finding:
     return carry_out(step, route(step, looking_only=True))
-
-
-def _remember(step: Step) -> Finding:
-    fact = _AROUND_THE_FACT.sub("", step.text).strip()
-    if len(fact.split()) < 3:
-        fact = step.before.value or step.text
-    return Finding.of(step.run("memory_save", text=fact))
-
-
-def _list_folder(step: Step) -> Finding:
-    folder = next((each.name for each in step.grounding.certain), ".")
-    outcome = step.run("file_list", path=folder)
-    names = outcome.data.get("entries", [])
-    value = str(len(names)) if asks_how_many(step.text) else "\n".join(names)
-    return Finding(outcome.text, outcome.ok, value, [f"{folder}/{name}" for name in names])
-
-
-def _list_commits(step: Step) -> Finding:
-    paths = [each.name for each in step.grounding.certain if each.typed]
-    is_latest = re.search(r"\b(?:last|latest|newest|recent)\b(?!.*commits)", step.text, re.I)
-    limit = next(iter(numbers_in(step.grounding.wish)), 1 if is_latest else 10)
-    outcome = step.run("git_log", path=next(iter(paths), "."), limit=limit)
-    commits = outcome.data.get("commits", [])
-    if limit > 1 or not commits:
-        return Finding.of(outcome)
-    line = outcome.text.partition("\n")[0]
-    fields = [field for word, field in _COMMIT_FIELDS.items() if word in words(step.text)]
-    return Finding(line, value=commits[0][fields[0]] if fields else line)
-
-
-def _call_api(step: Step) -> Finding:
-    ground = step.grounding
-    docs = next(iter([*ground.urls, *(each.name for each in ground.subjects)]))
-    wish = _NAMING_THE_API.sub("", ground.wish).strip(" ,.:") or ground.wish
-    outcome = step.run("api_call", docs=docs, request=wish)
-    if not outcome.ok or "body" not in outcome.data:
-        return Finding.of(outcome)
-    body = shorten(json.dumps(outcome.data["body"], ensure_ascii=False), 400)
-    answer = answer_from(step, reading.as_question(wish), [Evidence(docs, body, body, 1)])
-    return answer if answer.ok else Finding(outcome.text, value=body)
 
 
 def _remark(step: Step) -> Finding:
@@ -122,11 +71,11 @@ _WAYS: dict[str, Callable[[Step], Finding]] = {
     "file_edit/remove": remove_text,
     "file_delete": arranging.delete,
     "file_mkdir": arranging.make_folder,
-    "file_list": _list_folder,
-    "git_log": _list_commits,
-    "api_call": _call_api,
+    "file_list": searching.list_folder,
+    "git_log": list_commits,
+    "api_call": call_api,
     "math_calculate": calculate,
-    "memory_save": _remember,
+    "memory_save": remember,
     CHAT: _remark,
     QUESTION_OR_CHAT: _answer_from_anywhere,
     CANNOT: _decline,

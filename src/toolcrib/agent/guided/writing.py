@@ -38,7 +38,7 @@ def write(step: Step, use: str, look_up: LookUp) -> Finding:
 
 def _target(ground: Grounding) -> Subject:
     quoted = " ".join(ground.quotes)
-    files = [each for each in ground.subjects if not each.is_folder]
+    files = [each for each in ground.subjects if not (each.is_folder or each.is_origin)]
     files = [each for each in files if not (each.typed and each.typed in quoted)]
     if marker := DICTATION.search(ground.text):
         files = [each for each in files if each.typed in ground.text[: marker.end()]] or files
