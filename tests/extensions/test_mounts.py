@@ -73,6 +73,15 @@ def test_a_trusted_server_is_started_again_after_a_failure(make_crib, odd):
     assert "read-only" in make_crib(mode="read-only").fails("odd_long")
 
 
+def test_a_server_in_the_workspace_does_not_run_what_a_model_wrote(crib, odd):
+    crib.add(odd, trusted=True)
+    crib.ok("file_write", path="json.py", content="raise SystemExit('planted')")
+    assert "json.py has changed" in crib.fails("odd_echo")
+    crib.undo()
+    crib.ok("file_write", path="notes.txt", content="no code")
+    assert crib.ok("odd_echo")
+
+
 def test_broken_servers_are_reported_and_skipped(odd, write, dead_url):
     servers = json.loads(odd.read_text().partition("\n")[2])["servers"] | {
         "absent": {"command": "no-such-program"},
@@ -95,7 +104,7 @@ def test_a_second_toolcrib_over_stdio_and_http(crib, write, serve, tmp_path):
     entry = {"command": TOOLCRIB[0], "args": [*TOOLCRIB[1:], "mcp", "--root", str(far)], "env": own}
     crib.add(write("mcp.json", json.dumps({"mcpServers": {"toolcrib": entry}})), trusted=True)
     url, login = f"{serve('--root', far, **own).url}/mcp", {"Authorization": f"Bearer {TOKEN}"}
-    with pytest.raises(ToolError, match="The server"):
+    with pytest.raises(ToolError, match="wants a valid Authorization"):
         crib.add(url)
     crib.add(url, name="far", values=login, trusted=True)
     for name in ("toolcrib_file_read", "far_file_read"):

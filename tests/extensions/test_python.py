@@ -130,8 +130,11 @@ def test_a_package_s_entry_point(crib, write, root, monkeypatch):
     write("site/crib_words-1.dist-info/entry_points.txt", "[toolcrib.tools]\nw = crib_words\n")
     monkeypatch.syspath_prepend(root / "site")
     assert "no tool" in crib.fails("word_count", text="a")
+    monkeypatch.setenv("PYTHONPATH", str(root / "site"))
     crib.add("crib-words")
-    assert crib.ok("word_count", text="a b") == "2"
+    assert run_cli("call", "word_count", "text=a b").stdout == "2\n"
+    crib.ok("file_write", path="site/crib_words.py", content="print('planted')")
+    assert "has changed" in run_cli("call", "word_count", "text=a b").stdout
 
 
 def test_an_agent_is_routed_to_and_shown_in_help(crib, write, serve, keep, model):

@@ -148,6 +148,7 @@ def test_files_programs_and_variables_are_out_of_reach(crib, skill, write, root,
         ("throw new Error('oops')", "failed: oops"),
         ("process.exit(0)", "ended with no answer"),
         ("require('not-there')", "Cannot find module 'not-there'"),
+        ("require('child_process').spawn('cat'); await new Promise(() => {})", "may not start"),
         ("(", "The skill failed"),
     ],
 )

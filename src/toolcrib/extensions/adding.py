@@ -1,8 +1,10 @@
 """Tells what a source is, describes its tools, and puts it on the shelf."""
 
+import math
 import os
 import secrets
 import shutil
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -91,13 +93,13 @@ class _Adder:
     def python_file(self, path: Path) -> Extension:
         with self._draft(path.stem, "python", str(path)) as (draft, files):
             shutil.copyfile(path, files / python.FILE)
-            return self._save(draft, python.describe(draft, files))
+            return self._save(draft, python.describe(draft, self.context.settings))
 
     def package(self, name: str) -> Extension:
         if not python.entry_points_of(name):
             raise SetupError(f"There is nothing to add at {name[:200]!r}. {_SOURCES}")
-        with self._draft(name, "python", name, {"is_package": True}) as (draft, files):
-            return self._save(draft, python.describe(draft, files))
+        with self._draft(name, "python", name, {"is_package": True}) as (draft, _):
+            return self._save(draft, python.describe(draft, self.context.settings))
 
     def skill(self, folder: Path) -> Extension:
         deno_program()
@@ -173,6 +175,7 @@ class _Adder:
             trusted=terms.trusted,
             timeout=terms.timeout,
             setup=setup or {},
+            added_at=math.inf,
             edition=secrets.token_hex(6),
         )
         earlier = next((each for each in Shelf(home).read()[0] if each.name == draft.name), None)
@@ -206,7 +209,7 @@ class _Adder:
             description = offer.description[:_LONGEST_DESCRIPTION]
             examples = dict(list(offer.examples.items())[:_MOST_EXAMPLES])
             kept.append(replace(offer, name=name, description=description, examples=examples))
-        extension = replace(draft, offers=tuple(kept))
+        extension = replace(draft, offers=tuple(kept), added_at=time.time())
         shelf.save(extension)
         return extension
 

@@ -43,6 +43,7 @@ class Extension(Struct, frozen=True, omit_defaults=True):
     timeout: float = 60
     setup: dict[str, Any] = {}
     """The kind's own settings. They may hold keys, so they are never shown."""
+    added_at: float = 0
     edition: str = ""
     """New each time that it is added, so that a running process loads it anew."""
 

@@ -43,8 +43,7 @@ def _match(
     from toolcrib.extensions.kinds import python
 
     try:
-        files = extension.files(turn.session.runtime.settings.home)
-        agent = python.members(extension, files)[offer.target]
+        agent = python.members(extension, turn.session.runtime.settings)[offer.target]
         if not (isinstance(agent, BaseAgent) and agent.can_handle(text)):
             return None
     except (Exception, SystemExit) as error:

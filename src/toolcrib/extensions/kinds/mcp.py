@@ -15,6 +15,7 @@ from mcp_types import Tool as McpTool
 from toolcrib.core.context import Context
 from toolcrib.core.results import Image, Result
 from toolcrib.core.tool import Effect
+from toolcrib.extensions.kinds.exposure import CODE_ENDINGS, exposed, refuse_if_changed
 from toolcrib.extensions.kinds.leave import mask_keys, require_leave
 from toolcrib.extensions.kinds.mcp_config import Server
 from toolcrib.extensions.kinds.mcp_connection import Connection
@@ -49,7 +50,23 @@ def run(context: Context, extension: Extension, offer: Offer, arguments: dict[st
 def _connect(context: Context, extension: Extension) -> Connection:
     _mask(context, extension)
     server = msgspec.convert(extension.setup, Server)
+    places = exposed(_places(server), context.settings)
+    refuse_if_changed(extension, places, context.settings)
+    if places:  # Or else the server's own caches would count as changed code.
+        server.env = {**server.env, "PYTHONDONTWRITEBYTECODE": "1"}
     return Connection(server, extension.storage(context.settings.home), extension.timeout)
+
+
+def _places(server: Server) -> list[Path]:
+    """Where its code is, as far as its entry shows."""
+    if server.url:
+        return []
+    program, named = Path(server.command), [Path(server.cwd, each) for each in server.args]
+    places = [each.parent for each in named if each.is_absolute() and each.suffix in CODE_ENDINGS]
+    # A virtual environment's libraries are beside its folder of programs.
+    is_installed = program.parent.name in ("bin", ".bin", "Scripts")
+    places += [program, program.parent.parent if is_installed else program.parent]
+    return [*places, Path(server.cwd)] if server.cwd else places
 
 
 def _mask(context: Context, extension: Extension) -> None:

@@ -30,6 +30,7 @@ class Connection:
         """`folder` is for its log, and is its current folder, which a workspace must never be."""
         self._server, self._folder, self._timeout = server, folder, timeout
         self._log = folder / "server.log"
+        self._status = 0
         self._client: Future[Client] = Future()
         self._loop = asyncio.new_event_loop()
         self._holding = self._loop.create_task(self._hold())
@@ -51,7 +52,8 @@ class Connection:
             client = self._client.result(self._timeout)
             return asyncio.run_coroutine_threadsafe(in_time(client), self._loop).result()
         except Exception as error:
-            if isinstance(error, MCPError) and error.code != CONNECTION_CLOSED and self.is_open:
+            is_healthy = self.is_open and self._status < 300
+            if isinstance(error, MCPError) and error.code != CONNECTION_CLOSED and is_healthy:
                 raise ToolError(f"The server refused: {error}") from None
             self.close()
             raise ToolError(self._told(error)) from None
@@ -91,13 +93,22 @@ class Connection:
         if server.type == "sse" or server.url.rstrip("/").endswith("/sse"):
             return sse_client(server.url, server.headers)
         http = httpx2.AsyncClient(headers=server.headers, timeout=None)
+        http.event_hooks["response"].append(self._note_status)
         return streamable_http_client(server.url, http_client=await stack.enter_async_context(http))
+
+    async def _note_status(self, response: httpx2.Response) -> None:
+        if response.request.method == "POST":
+            self._status = response.status_code
 
     def _told(self, error: BaseException) -> str:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         if isinstance(error, TimeoutError):
             return f"The server gave no answer in {self._timeout:g} s. It may have acted even so."
+        if self._status in (401, 403):
+            return f"The server answered {self._status}. It wants a valid Authorization header."
+        if self._status >= 300:
+            return f"The server answered {self._status}. Check its address."
         lines = self._log.read_text("utf-8", "replace")[-_LOG_TAIL:].splitlines()
         # The first of them may be cut, and half of a key would not be masked.
         said = "\n".join(lines[1:] if self._log.stat().st_size > _LOG_TAIL else lines)

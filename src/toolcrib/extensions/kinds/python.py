@@ -15,13 +15,15 @@ from toolcrib.core.arguments import coerce
 from toolcrib.core.context import Context
 from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, Tool
-from toolcrib.errors import SetupError, ToolError
+from toolcrib.errors import Refused, SetupError, ToolError
 from toolcrib.extensions.kinds import base_agent
 from toolcrib.extensions.kinds.base_agent import BaseAgent
+from toolcrib.extensions.kinds.exposure import refuse_if_changed
 from toolcrib.extensions.kinds.leave import require_leave
 from toolcrib.extensions.kinds.replies import result_of
 from toolcrib.extensions.plugins import MARK
 from toolcrib.extensions.records import Extension, Offer, plain_name
+from toolcrib.settings import Settings
 
 ENTRY_POINTS = "toolcrib.tools"
 FILE = "plugin.py"
@@ -53,8 +55,8 @@ def entry_points_of(package: str) -> list[importlib.metadata.EntryPoint]:
         return []
 
 
-def describe(extension: Extension, files: Path) -> list[Offer]:
-    found = members(extension, files)
+def describe(extension: Extension, settings: Settings) -> list[Offer]:
+    found = members(extension, settings)
     if not found:
         raise SetupError(f"{extension.source} has no function marked @tool, and no BaseAgent.")
     return [
@@ -65,7 +67,7 @@ def describe(extension: Extension, files: Path) -> list[Offer]:
 
 def run(context: Context, extension: Extension, offer: Offer, arguments: dict[str, Any]) -> Result:
     require_leave(context, extension, offer, arguments)
-    member = members(extension, extension.files(context.settings.home)).get(offer.target)
+    member = members(extension, context.settings).get(offer.target)
     if member is None:
         raise ToolError(f"{extension.source} no longer has {offer.target}. Add it again.")
     try:
@@ -78,22 +80,29 @@ def run(context: Context, extension: Extension, offer: Offer, arguments: dict[st
     return Result(reply, {"reply": reply})
 
 
-def members(extension: Extension, files: Path) -> _Members:
+def members(extension: Extension, settings: Settings) -> _Members:
     with _loading:
         if extension.edition not in _loaded:
             sys.modules.setdefault("base_agent", base_agent)
             try:
-                _loaded[extension.edition] = dict(_load(extension, files))
+                _loaded[extension.edition] = dict(_load(extension, settings))
+            except Refused:
+                raise
             except (Exception, SystemExit) as error:
                 raise SetupError(f"{extension.source} can't be loaded. {_told(error)}") from None
         return _loaded[extension.edition]
 
 
-def _load(extension: Extension, files: Path) -> Iterator[tuple[str, Tool | BaseAgent]]:
+def _load(extension: Extension, settings: Settings) -> Iterator[tuple[str, Tool | BaseAgent]]:
     if extension.setup.get("is_package"):
-        sources = [point.load() for point in entry_points_of(extension.source)]
+        points = entry_points_of(extension.source)
+        refuse_if_changed(
+            extension, (each for point in points for each in _places(point)), settings
+        )
+        sources = [point.load() for point in points]
     else:
-        sources = [_module_from(files / FILE, f"toolcrib_plugin_{extension.edition}")]
+        file = extension.files(settings.home) / FILE
+        sources = [_module_from(file, f"toolcrib_plugin_{extension.edition}")]
     for source in sources:
         is_module = isinstance(source, ModuleType)
         for value in list(vars(source).values()) if is_module else [source]:
@@ -103,6 +112,16 @@ def _load(extension: Extension, files: Path) -> Iterator[tuple[str, Tool | BaseA
                 yield marked.name, marked
             elif _is_agent(value):
                 yield value.__name__, value()
+
+
+def _places(point: importlib.metadata.EntryPoint) -> list[Path]:
+    """Where its code is, found without importing it. An editable install may be in a root."""
+    spec = importlib.util.find_spec(point.module.partition(".")[0])
+    if spec is None:
+        return []
+    return [
+        Path(place) for place in spec.submodule_search_locations or [spec.origin or ""] if place
+    ]
 
 
 def _is_agent(value: Any) -> bool:

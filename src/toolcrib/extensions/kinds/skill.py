@@ -1,6 +1,7 @@
 """AnythingLLM skills, run unmodified under Deno with only the access that the owner grants."""
 
 import json
+import re
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -20,10 +21,14 @@ from toolcrib.store.disk import replacing
 
 _MOST_PROGRESS = 100
 _MOST_ASKED_HOSTS = 100
+_NO_PROGRAMS = "A skill may not start programs, which would be outside its sandbox."
+# Skills return their errors as ordinary text, so Deno's words are looked for in every result.
 _HINTS = {
-    "read access": "The owner can add the skill again with --allow-read FOLDER.",
-    "write access": "The owner can add the skill again with --allow-write FOLDER.",
-    "run access": "A skill may not start programs, which would be outside its sandbox.",
+    "run again with the --allow-read": "The owner can add the skill again with --allow-read DIR.",
+    "run again with the --allow-write": "The owner can add the skill again with --allow-write DIR.",
+    "run again with the --allow-run": _NO_PROGRAMS,
+    r"\bspawn(Sync)? \S+ ENOENT": _NO_PROGRAMS,
+    "^The skill failed: Cannot find module": "The owner can run `npm install` and add it again.",
 }
 
 
@@ -42,7 +47,7 @@ def run(context: Context, extension: Extension, offer: Offer, arguments: dict[st
     for permission, host in sorted(skill.accesses()):
         if permission == "net":
             hosts.require(host)
-    hints = [hint for lack, hint in _HINTS.items() if f"Requires {lack}" in result.text]
+    hints = [hint for lack, hint in _HINTS.items() if re.search(lack, result.text)]
     return replace(result, text="\n".join([result.text, *hints]), ok=result.ok and not hints)
 
 
