@@ -37,7 +37,7 @@ def is_in(catalogue: Catalogue, name: str) -> bool:
 class _Extended(Catalogue):
     def __init__(self, settings: Settings) -> None:
         self._built_in = built_in_catalogue()
-        vars(self).update(vars(self._built_in))
+        super().__init__(self._built_in, self._built_in.alias)
         self._shelf, self._scripts = Shelf(settings.home), Scripts(settings)
         self._last_read: tuple[object, Catalogue] = (None, Catalogue(()))
 
