@@ -97,16 +97,21 @@ def _matching(catalogue: Catalogue, entry: str) -> list[Tool]:
     return [tool] if (tool := catalogue.lookup(entry)) else []
 
 
+def smallest_profiles(catalogue: Catalogue) -> dict[str, str]:
+    """For each tool, the smallest built-in profile that lists it. Smaller profiles come first."""
+    lists = {profile: listed_tools(catalogue, profile) for profile in PROFILES}
+    smallest: dict[str, str] = {}
+    for profile in sorted(lists, key=lambda profile: len(lists[profile])):
+        for tool in lists[profile]:
+            smallest.setdefault(tool.name, profile)
+    return smallest
+
+
 def inventory(catalogue: Catalogue, tools: Iterable[Tool]) -> str:
     """The tools' names, each under the smallest profile that lists it."""
-    left = {tool.name for tool in tools}
-    lists = {profile: listed_tools(catalogue, profile) for profile in PROFILES}
-    lines = []
-    for profile in sorted(lists, key=lambda profile: len(lists[profile])):
-        if names := left & {tool.name for tool in lists[profile]}:
-            lines.append(f"{profile}: {' '.join(_folded(names))}")
-            left -= names
-    return "\n".join(lines)
+    wanted, profiles = {tool.name for tool in tools}, smallest_profiles(catalogue)
+    groups = groupby(filter(wanted.__contains__, profiles), profiles.__getitem__)
+    return "\n".join(f"{profile}: {' '.join(_folded(names))}" for profile, names in groups)
 
 
 def _folded(names: Iterable[str]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """Agentic Studio's names for settings, and what each stands for here."""
 
+import os
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -27,6 +28,12 @@ def _divided(by: int, least: int = 1) -> Callable[[Any], int]:
     return lambda value: max(least, round(ValueType(float).convert(value) / by))
 
 
+def _as_roots(folder: str) -> list[str]:
+    if not os.path.isabs(os.path.expanduser(str(folder))):
+        raise ValueError("must be a full path")
+    return [folder]
+
+
 def _entry(setting: str, name: str) -> Counterpart:
     return Counterpart(setting, lambda value: [f"{name}={value}"])
 
@@ -52,7 +59,7 @@ COUNTERPARTS = {
     "enableToolAliases": Counterpart("tool_aliases"),
     "cavemanSkillProfile": Counterpart("style"),
     "cavemanifyToolResults": Counterpart("style_results"),
-    "workspacePath": Counterpart("roots", lambda value: [value]),
+    "workspacePath": Counterpart("roots", _as_roots),
     "allowFullFilesystemAccess": Counterpart(
         "roots", _choice({"false": None}, "Add folders to roots, or set mode to full")
     ),

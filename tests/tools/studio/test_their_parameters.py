@@ -83,8 +83,11 @@ def test_tables_are_filtered_and_written_as_text(crib, root):
 @pytest.mark.parametrize(
     ("name", "arguments", "expected"),
     [
-        ("as_math", {"expression": "asin(sin(10 * (1 + 2))) + max(1, 2)"}, "32"),
+        ("as_math", {"expression": "asin(sin(10 * (1 + 2))) + max(1, 2)"}, "= 32"),
         ("as_math", {"expression": "cos(pi)", "angle_unit": "radians"}, "-1"),
+        ("as_math", {"expression": "log(1000) + log2(4)"}, "= 5"),
+        ("as_date_math", {"operation": "is_leap_year", "date": "2024-05-31"}, "366"),
+        ("as_date_math", {"operation": "month_info", "date": "2024-02-10"}, "29"),
         ("as_date_math", {"date": "86400", "input_type": "unix_seconds"}, "1970-01-02"),
         ("as_date_math", {"date": "45000", "input_type": "excel_serial"}, "2023-03-15"),
         (

@@ -4,9 +4,10 @@ import re
 import shlex
 
 from toolcrib.tools.studio.table import By, Entry, If, Made, To
-from toolcrib.tools.studio.values import one, unless_zero
+from toolcrib.tools.studio.values import mapped, one, unless_zero
 
 _REPOSITORY = "path=directory"
+_PATHS = "paths_json pathspec"
 _PART = Made("directory pathspec", lambda folder, part: "/".join(filter(None, (folder, part))))
 _STASH = Made("stash_ref", lambda ref: re.sub(r"stash@\{(\d+)\}", r"\1", ref))
 
@@ -19,7 +20,7 @@ def _checks(*included: bool) -> str:
     return checks[0] if len(checks) == 1 else "all"
 
 
-def _named(paths: list[str] | None, part: str | None) -> list[str]:
+def _named(paths: list[str] | None, part: str | None, _: object) -> list[str]:
     """No path must not come to mean every path."""
     if not (paths or part):
         raise ValueError("paths_json must name what to restore")
@@ -38,7 +39,7 @@ _NEW_BRANCH = To("git_branch", f"{_REPOSITORY} name=name|branch|target ref=start
 _GIT = By(
     "action",
     status=To("git_status", path=_PART),
-    diff=To("git_diff", "staged stat context_lines ref=revision", path=_PART),
+    diff=To("git_diff", "staged stat context_lines", ref=mapped("revision", HEAD=None), path=_PART),
     log=To("git_log", "ref=revision limit", path=_PART),
     show=To("git_show", "ref=revision stat context_lines", path=_PART),
     init=To("git_init", f"{_REPOSITORY} branch bare"),
@@ -60,11 +61,10 @@ _GIT = By(
         _NEW_BRANCH,
         To("git_checkout", f"{_REPOSITORY} ref=target|branch|name force"),
     ),
-    restore=To(
-        "git_restore",
-        f"{_REPOSITORY} ref=source unstage=staged",
-        path=".",
-        paths=Made("paths_json pathspec worktree", lambda paths, part, _: _named(paths, part)),
+    restore=If(
+        "staged",
+        To("git_restore", _REPOSITORY, unstage=True, paths=Made(f"{_PATHS} worktree", _named)),
+        To("git_restore", f"{_REPOSITORY} ref=source", paths=Made(f"{_PATHS} directory", _named)),
     ),
     fetch=To("git_pull", f"{_REPOSITORY} remote prune", fetch_only=True),
     pull=To("git_pull", f"{_REPOSITORY} remote branch", rebase=unless_zero("rebase")),
@@ -91,12 +91,14 @@ _GIT = By(
 ENTRIES = {
     "as_run_shell_command": Entry("command directory", To("shell_run", "command cwd=directory")),
     "as_git_controller": Entry(
-        "directory staged=false stat=false context_lines# pathspec revision branch bare=false "
+        "directory=. staged=false stat=false context_lines=3 pathspec revision=HEAD branch "
+        "bare=false "
         "repo_url destination depth# recurse_submodules=false paths_json* all=false update=false "
         "force=false message allow_empty=false no_verify=false name start_point checkout=true "
         "create_branch=false target worktree=true source remote prune=false tags=false "
         "rebase=false ff_only=false force_with_lease=false mode=mixed|soft|hard "
-        "include_untracked=false keep_index=false stash_ref pop=false restore_index=false dry_run? "
+        "include_untracked=false keep_index=false stash_ref=stash@{0} "
+        "pop=false restore_index=false dry_run? "
         "include_ignored=false directories_only=false token_env_var",
         _GIT,
         hints="porcelain limit patch verbose track set_upstream hostname git_protocol use_web "

@@ -49,8 +49,9 @@ def _delimited(rows: Any, delimiter: str | None, with_header: bool) -> str:
     return text.getvalue()
 
 
-def _in_radians(expression: str, unit: str) -> str:
-    """Their angles are in degrees by default, and ours in radians."""
+def _our_notation(expression: str, unit: str) -> str:
+    """Their angles are in degrees by default, and their log has base 10."""
+    expression = re.sub(r"\blog(?=\s?\()", "log10", expression)
     if unit == "radians":
         return expression
     closings: list[str] = []
@@ -83,6 +84,20 @@ def _duration(duration: Arguments | None, amount: Any, unit: str) -> str:
 def _date(**rest: Any) -> To:
     date = Made("date input_type timezone", _moment)
     return To("date_calculate", "timezone=target_timezone|timezone", date=date, **rest)
+
+
+def _days_in(period: str) -> To:
+    """Tells how long the date's year or month is."""
+
+    def start(date: str) -> str:
+        day = dt.date.fromisoformat(date[:10])
+        return day.replace(month=1 if period == "year" else day.month, day=1).isoformat()
+
+    def end(date: str) -> str:
+        later = dt.date.fromisoformat(start(date)) + dt.timedelta(366 if period == "year" else 31)
+        return start(later.isoformat())
+
+    return To("date_calculate", date=Made("date", start), until=Made("date", end))
 
 
 def _help(name: str) -> To:
@@ -163,7 +178,7 @@ ENTRIES = {
         "expression angle_unit=degrees|radians",
         By(
             "mode",
-            evaluate=To("math_calculate", expression=Made("expression angle_unit", _in_radians)),
+            evaluate=To("math_calculate", expression=Made("expression angle_unit", _our_notation)),
             **dict.fromkeys(
                 ("list_functions", "list_constants", "clear_scope"), _help("math_calculate")
             ),
@@ -181,9 +196,9 @@ ENTRIES = {
             **dict.fromkeys(
                 ("diff", "range"), _date(until=Made("end_date input_type timezone", _moment))
             ),
-            **dict.fromkeys(
-                ("is_leap_year", "month_info", "list_time_zones"), _help("date_calculate")
-            ),
+            is_leap_year=_days_in("year"),
+            month_info=_days_in("month"),
+            list_time_zones=_help("date_calculate"),
         ),
         hints="query output_type",
     ),

@@ -142,7 +142,7 @@ _WATCH = "name=watch_id path=directory"
 
 ENTRIES = {
     "as_file_read": Entry(
-        "path mode=text|base64 encoding offset# length# BATCH",
+        "path mode=text|base64 encoding~utf8 offset# length# BATCH",
         To(
             "file_read",
             "path encoding byte_length=length",
@@ -151,7 +151,7 @@ ENTRIES = {
         ),
     ),
     "as_file_write": Entry(
-        "path text base64 encoding overwrite=true append=false BATCH",
+        "path text base64 encoding~utf8 overwrite=true append=false BATCH",
         By(
             "mode",
             text=To("file_write", f"{_WRITE} content=text encoding", content=""),
@@ -221,7 +221,7 @@ ENTRIES = {
         "path algorithm=sha256|md5|sha1|sha512 BATCH", To("file_info", "path hash=algorithm")
     ),
     "as_file_create": Entry(
-        "path target content content_base64 encoding overwrite=false fail_if_exists=true "
+        "path target content content_base64 encoding~utf8 overwrite=false fail_if_exists=true "
         "open_after_create=false BATCH",
         By(
             "action",

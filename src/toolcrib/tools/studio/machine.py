@@ -84,7 +84,7 @@ _KINDS = mapped("value_kind", ExpandString="expand_string", MultiString="multi_s
 
 ENTRIES = {
     "as_process_controller": Entry(
-        "query pid# force=true command_line working_directory timeout_ms#",
+        "query pid# force=true command_line working_directory timeout_ms~60000",
         By(
             "action",
             list=To("process_list", "name=query limit"),
@@ -159,7 +159,7 @@ ENTRIES = {
         hints="query limit",
     ),
     "as_registry_controller": Entry(
-        "key_path value_name value value_kind recursive=false",
+        "key_path value_name value value_kind~String recursive=false",
         By(
             "action",
             list=To("registry_read", "key=key_path"),
@@ -190,7 +190,7 @@ ENTRIES = {
     ),
     "as_window_controller": Entry(
         "query process_id# window_id window_title control_name control_window_id automation_id "
-        "message w_param l_param match_index=1 x# y# width# height#",
+        "message w_param l_param match_index=1 x# y# width~800 height~600",
         By(
             "action",
             list=To("window_list", _WINDOW),
@@ -205,7 +205,7 @@ ENTRIES = {
             invoke_control=_INVOKE,
             send_message=_MESSAGE,
         ),
-        hints=f"{_CONTROL_HINTS} use_post_message",
+        hints=f"{_CONTROL_HINTS} use_post_message w_param l_param",
     ),
     "as_input_controller": Entry(
         f"text combo {_KEY} script script_args_json* process_id# window_id window_title query "
@@ -243,7 +243,7 @@ ENTRIES = {
         "hold_after_drag_ms",
     ),
     "as_screenshot_capture": Entry(
-        "output_path monitor_index=0 window_id include_cursor=false x# y# width# height#",
+        "output_path monitor_index=0 window_id include_cursor=false x# y# width~1 height~1",
         By(
             "source",
             **dict.fromkeys(("current", "all", "monitor"), To("screen_capture", _CAPTURE)),

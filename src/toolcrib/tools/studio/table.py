@@ -2,9 +2,11 @@
 
 A signature lists Agentic Studio's parameters: `name` is text, `name#` a whole number, `name?` true
 or false, `name[]` a list and `name*` anything. `name=5` has a default, and `name=a|b` is a choice
-whose first is the default. BATCH stands for the selection of many files.
+whose first is the default. `name~5` has one too, but leaves it to our tool when it isn't given.
+BATCH stands for the selection of many files.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -39,9 +41,9 @@ class Made:
         try:
             return self.convert(*values) if any(each is not None for each in values) else None
         except (ValueError, TypeError, AttributeError, OverflowError) as error:
-            named = " or ".join(name for name in self.sources.split() if name in given)
-            cause = error if type(error) is ValueError else "it doesn't have the documented form"
-            raise ToolError(f"{named} can't be used: {cause}.") from None
+            unfit = "something is missing, or doesn't have the documented form"
+            cause = error if type(error) is ValueError else unfit
+            raise ToolError(f"Check {', '.join(self.sources.split())}: {cause}.") from None
 
 
 def first(*values: Any) -> Any:
@@ -167,7 +169,7 @@ def _is_controller(route: Route, is_top: bool = True) -> bool:
 
 
 def _parameter(word: str, *, listed: bool) -> Parameter:
-    marked, _, written = word.partition("=")
+    marked, _, written = word.replace("~", "=").partition("=")
     name = marked.rstrip("#?[]*")
     annotation: Any = _MARKS.get(marked.removeprefix(name), str)
     default: Any = written or None
@@ -194,7 +196,8 @@ def _follow(tool: StudioTool, context: Context, given: Arguments) -> Forward:
         return Forward("tool_help", {"name": tool.name})
     defaults = {name: each.default for name, each in tool.parameters.items()}
     given = tool.entry.prepare(_filled_in(given))
-    values = _filled_in(defaults) | given
+    ours_to_choose = re.findall(r"(\w+)~", tool.entry.signature)
+    values = _filled_in({**defaults, **dict.fromkeys(ours_to_choose)}) | given
     used = {"detail", *tool.entry.hints.split()}
     while not isinstance(route, To):
         used.add(route.parameter)
@@ -209,7 +212,7 @@ def _follow(tool: StudioTool, context: Context, given: Arguments) -> Forward:
         arguments |= {name: given[name] for name in selection if name in given}
     for name, value in given.items():
         # Passing over what was asked for could do what the caller meant to avoid.
-        if name not in used and (value or None) != (defaults.get(name) or None):
+        if name not in used and value != "." and (value or None) != (defaults.get(name) or None):
             raise ToolError(
                 f"{tool.name} runs {target.name} here, which has nothing for {name}. "
                 f"Leave that out, or use {target.usage}."
