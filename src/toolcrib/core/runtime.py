@@ -18,6 +18,7 @@ from toolcrib.guard.journal import Journal
 from toolcrib.guard.owner_secrets import OwnerSecrets, secrets_in
 from toolcrib.guard.policy import Need
 from toolcrib.guard.secrets import Redactor
+from toolcrib.guard.unfinished import stop_running
 from toolcrib.guard.workspace import Workspace
 from toolcrib.settings import Settings, Style
 from toolcrib.store.database import Database
@@ -57,6 +58,7 @@ class Runtime:
         return self._finder[1]
 
     def close(self) -> None:
+        stop_running(self.journal)
         self.database.close()
 
 

@@ -208,3 +208,34 @@ def test_operations_can_be_mounted_as_tools(crib, docs):
     create = mounted["post_customers"]
     assert (create.only_reads, create.schema["required"]) == (False, ["name"])
     assert "properties" not in json.dumps(create.schema["properties"])
+
+
+def spec_of(site, method, **operation):
+    paths = {"/things": {method: operation}}
+    spec = {"openapi": "3.0.0", "servers": [{"url": "/v1"}], "paths": paths}
+    return site.page("/things.json", spec)
+
+
+@pytest.mark.parametrize(("schema", "says"), [({"default": 0}, False), ({}, True)])
+def test_pages_that_count_from_zero_are_all_read(crib, site, schema, says):
+    docs = spec_of(site, "get", parameters=[{"name": "page", "in": "query", "schema": schema}])
+    for page, query in enumerate(["", "?page=1", "?page=2"]):
+        number = {"number": page} if says else {}
+        site.page(f"/v1/things{query}", {"content": [page], "totalPages": 3, **number})
+    outcome = crib.call("api_call", docs=docs, request="GET /things", pages=3)
+    assert outcome.data["body"]["content"] == [0, 1, 2]
+
+
+def test_a_required_parameter_may_be_repeated(crib, site):
+    docs = spec_of(site, "get", parameters=[{"name": "tag", "in": "query", "required": True}])
+    site.page("/v1/things", [])
+    crib.ok("api_call", docs=docs, request="GET /things?tag=a&tag=b")
+    assert site.visits[-1].path == "/v1/things?tag=a&tag=b"
+
+
+def test_null_clears_a_field(crib, site):
+    schema = {"properties": {"labels": {"type": "array"}}}
+    docs = spec_of(site, "patch", requestBody={"content": {"application/json": {"schema": schema}}})
+    site.page("/v1/things", {})
+    crib.ok("api_call", docs=docs, request="PATCH /things", arguments={"labels": None})
+    assert site.visits[-1].json() == {"labels": None}

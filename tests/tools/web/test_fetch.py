@@ -131,3 +131,9 @@ def test_any_markup_is_read(pieces):
     page = WebPage("".join(pieces).encode(), None, "http://site.test/")
     assert isinstance(page.main_markdown(), str)
     assert all(address.startswith("http") for address in page.links() | page.images())
+
+
+def test_powers_and_tall_cells_keep_their_meaning(crib, site):
+    rows = "<tr><th>Day<th>Dose<tr><td rowspan=2>Mon<td>10<sup>3</sup><tr><td>2<tr><td>Tue<td>5"
+    text = crib.ok("web_fetch", url=site.page("/a", f"<table>{rows}</table>"))
+    assert text.endswith("| Mon | 10<sup>3</sup> |\n| Mon | 2 |\n| Tue | 5 |")

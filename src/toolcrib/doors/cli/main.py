@@ -11,6 +11,7 @@ from toolcrib.doors.cli import commands
 from toolcrib.doors.cli.options import common_options
 from toolcrib.doors.cli.terminal import complain
 from toolcrib.errors import ToolcribError
+from toolcrib.guard.unfinished import stop_running_on_signals
 
 
 class _Commands(click.Group):
@@ -36,6 +37,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows defaults to a code page that lacks most characters.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    stop_running_on_signals()
     try:
         toolcrib(prog_name="toolcrib")
     except (ToolcribError, OSError) as error:

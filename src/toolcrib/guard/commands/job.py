@@ -23,6 +23,7 @@ from toolcrib.guard.reading import Reader
 from toolcrib.guard.sandbox.choosing import working_sandbox
 from toolcrib.guard.sandbox.confinement import Spawned
 from toolcrib.guard.snapshots.snapshot import Aftermath, Keep, Snapshot
+from toolcrib.guard.unfinished import RUNNING
 from toolcrib.settings import Settings
 from toolcrib.text.display import one_line
 
@@ -47,6 +48,7 @@ class Job:
         self._stopping = False
         self._lock = threading.Lock()
         self._launched, self._ended = threading.Event(), threading.Event()
+        RUNNING[self] = journal
         # The thread also has to outlive the process, since bubblewrap ends with its parent thread.
         threading.Thread(target=self._work, daemon=True).start()
 
@@ -96,6 +98,7 @@ class Job:
         except Exception as error:
             self._result = error
         finally:
+            del RUNNING[self]
             self._launched.set()
             self._ended.set()
         stand_by(self.plan, self._prepare)

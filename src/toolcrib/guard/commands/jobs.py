@@ -1,8 +1,6 @@
 """The jobs that this process has handed out handles for. They end when it does."""
 
-import atexit
 import threading
-import weakref
 
 from toolcrib.errors import ToolError
 from toolcrib.guard.commands.job import Job
@@ -11,7 +9,6 @@ MAX_RUNNING = 16
 MAX_KEPT = 64
 
 _jobs: dict[tuple[tuple[str, ...], str], Job] = {}
-_started: weakref.WeakSet[Job] = weakref.WeakSet()
 _lock = threading.Lock()
 
 
@@ -30,18 +27,3 @@ def register(roots: tuple[str, ...], job: Job) -> None:
 def jobs_in(roots: tuple[str, ...]) -> list[Job]:
     with _lock:
         return [job for (own, _), job in _jobs.items() if own == roots]
-
-
-def stop_at_exit(job: Job) -> None:
-    """For every job, also one that has no handle because its caller still waits."""
-    with _lock:
-        _started.add(job)
-
-
-@atexit.register
-def stop_all() -> None:
-    """Returns once their changes are in the journal."""
-    with _lock:
-        running = [job for job in _started if not job.has_ended]
-    for job in running:
-        job.stop()

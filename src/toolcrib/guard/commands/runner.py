@@ -86,7 +86,6 @@ class Commands:
         while True:
             plan = plan_for(command, access, self._settings, permit)
             job = Job(plan, self._settings, self._files, self._journal, self._run)
-            jobs.stop_at_exit(job)
             try:
                 ended = job.wait(None if deadline is None else deadline - time.monotonic())
             except KeyboardInterrupt:

@@ -59,7 +59,7 @@ def call_api(context: Context, wish: Wish, key: str = "", offered_key: str = "")
         for name, value in pairs:
             if name in operation.named and operation.named[name].required:
                 values.setdefault(name, value)
-        query = tuple(pair for pair in pairs if pair[0] not in values)
+        query = tuple(pair for pair in pairs if values.get(pair[0]) != pair[1])
         reply = client.call(operation, values | wish.arguments, wish.pages or 1, query)
     else:
         reply = _from_words(context, client, wish)

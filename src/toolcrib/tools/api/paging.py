@@ -7,7 +7,7 @@ from typing import Any
 
 from toolcrib.errors import ToolError
 from toolcrib.guard.web_urls import is_same_origin, parse_url
-from toolcrib.tools.api.operations import Operation
+from toolcrib.tools.api.operations import Operation, Parameter
 from toolcrib.tools.api.replies import Reply, records_in
 from toolcrib.tools.api.requests import Request
 from toolcrib.tools.api.schemas import as_dict
@@ -17,7 +17,7 @@ _HOLDERS = ("links", "meta", "paging", "pagination", "pageinfo", "responsemetada
 _LINKS = ("next", "nexturl", "nextlink", "nextpageurl", "nextpage", "odatanextlink")
 _CURSORS = ("nextcursor", "nextpagetoken", "nexttoken", "endcursor", "next", "offset", "after")
 _CURSOR_PARAMETERS = ("cursor", "startcursor", "pagetoken", "nexttoken", "after", "next", "offset")
-_TOTALS = ("total", "totalcount", "totalresults", "count")
+_TOTALS = ("total", "totalcount", "totalresults", "totalelements", "count")
 
 
 def next_request(reply: Reply, operation: Operation) -> Request | None:
@@ -33,17 +33,28 @@ def next_request(reply: Reply, operation: Operation) -> Request | None:
         return None
     if total := reply.headers.get("x-total-count", "")[:18]:
         facts.setdefault("total", int(total) if total.isdecimal() else None)
-    names = {_plain(each.name): each.name for each in operation.parameters if each.place == "query"}
+    named = {_plain(each.name): each for each in operation.parameters if each.place == "query"}
     sent = {_plain(name): value for name, value in reply.request.query}
-    if not (step := _step(facts, records, sent, set(names))):
+    first_page = 0 if "page" in named and _counts_from_zero(named["page"], facts, sent) else 1
+    if not (step := _step(facts, records, sent, set(named), first_page)):
         return None
-    name = names[step[0]]
+    name = named[step[0]].name
     others = [pair for pair in reply.request.query if pair[0] != name]
     return replace(reply.request, query=[*others, (name, str(step[1]))])
 
 
+def _counts_from_zero(page: Parameter, facts: dict[str, Any], sent: dict[str, str]) -> bool:
+    own_numbers = (facts.get(name) for name in ("page", "number", "currentpage"))
+    signs = (page.schema.get("default"), sent.get("page"), *own_numbers)
+    return "0" in map(str, signs)
+
+
 def _step(
-    facts: dict[str, Any], records: list[Any], sent: dict[str, str], accepted: set[str]
+    facts: dict[str, Any],
+    records: list[Any],
+    sent: dict[str, str],
+    accepted: set[str],
+    first_page: int,
 ) -> tuple[str, object] | None:
     """The parameter that turns the page, and its next value."""
     cursors = [facts[name] for name in _CURSORS if facts.get(name) and isinstance(facts[name], str)]
@@ -56,8 +67,10 @@ def _step(
     for name in accepted & {"offset", "skip"}:
         reached = _number(sent.get(name), 0) + len(records)
         return (name, reached) if reached < total or facts.get("hasmore") else None
-    page, last = _number(sent.get("page"), 1), facts.get("totalpages", facts.get("lastpage"))
-    has_more = page < last if isinstance(last, int) else page * len(records) < total
+    page = _number(sent.get("page"), first_page)
+    last = facts.get("totalpages", facts.get("lastpage"))
+    pages_read = page + 1 - first_page
+    has_more = pages_read < last if isinstance(last, int) else pages_read * len(records) < total
     return ("page", page + 1) if "page" in accepted and (has_more or facts.get("hasmore")) else None
 
 

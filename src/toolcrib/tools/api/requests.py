@@ -77,7 +77,10 @@ def build(base: str, operation: Operation, arguments: dict[str, Any]) -> Request
 
 def _checked(operation: Operation, arguments: dict[str, Any]) -> list[tuple[Parameter, Any]]:
     named = operation.named
-    given = {name: value for name, value in arguments.items() if value is not None}
+    # In a change of a record, null is how a field is cleared.
+    clears = operation.method in ("PATCH", "PUT") and "json" in operation.media_type
+    clearable = {name for name, each in named.items() if clears and each.place == "field"}
+    given = {n: value for n, value in arguments.items() if value is not None or n in clearable}
     if "body" not in named and isinstance(given.get("body"), dict):
         fields = {each.name: name for name, each in named.items() if each.place == "field"}
         given |= {fields.get(name, name): value for name, value in given.pop("body").items()}
@@ -107,7 +110,7 @@ def _undocumented(operation: Operation, name: str) -> Parameter:
 
 def _converted(name: str, parameter: Parameter, value: Any) -> Any:
     """A JSON body has types. Everywhere else a value is text, which the server judges."""
-    if parameter.place not in ("field", "body"):
+    if parameter.place not in ("field", "body") or value is None:
         return value
     try:
         if parameter.type == "array":
