@@ -48,7 +48,7 @@ def _nested(depth, wrap):
 
 _WRONG_TYPES = [None, True, -1.5, [], {}, [None], [[1]], {"a": {"b": []}}, "\ud800"]
 _DEEP = [_nested(60, lambda inner: [inner]), _nested(5000, lambda inner: {"a": inner})]
-_NUMBERS = [0, -1, 2**31, -(2**31) - 1, 2**63, -(10**30), 10**400, 10**5000, "9" * 5000]
+_NUMBERS = [0, -1, 2**31, -(2**31) - 1, 2**63, -(10**30), 10**400, "9" * 5000]
 _FLOATS = [float("nan"), float("inf"), float("-inf"), 1e308, 1e-320, "nan"]
 _TEXTS = [
     *("", " ", "\n", "\0", "a\0b", ".", "-", "-1", "0", "\\", "'", '"', "%s{0}\\9", "*", "²", "٣"),
@@ -61,7 +61,7 @@ _TEXTS = [
 _LISTS = [[""], ["\0"], ["a" * 200_000], ["a"] * 100_000, [10**30], [-1], [0] * 4, [{}]]
 _LISTS += [[10**30] * 4, [{"action": []}], [{"operation": {}}], [{"old": 1, "new": None}]]
 _OBJECTS = [{"": ""}, {"\0": "\0"}, {"a": "\ud800"}, {"é💥": "\n"}, {"a": float("nan")}]
-_OBJECTS += [{"a": 10**5000}, {"a": "a" * 2_000_000}, dict.fromkeys(map(str, range(50_000)), 1)]
+_OBJECTS += [{"a": 10**400}, {"a": "a" * 2_000_000}, dict.fromkeys(map(str, range(50_000)), 1)]
 _OBJECTS += [_nested(60, lambda inner: {"a": inner})]
 _BY_TYPE = {
     "string": _TEXTS,

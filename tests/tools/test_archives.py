@@ -73,3 +73,10 @@ def test_bombs_and_damage(crib, root, monkeypatch):
 def test_credentials_inside_stay_masked(crib, root):
     make_zip(root / "a.zip", {"app/.env": "KEY=canary"})
     assert crib.ok("archive_read", path="a.zip") == "KEY=[masked secret]"
+
+
+@pytest.mark.parametrize("name", ["a.zip", "a.tar", "a.tar.gz", "a.tar.bz2", "a.tar.xz"])
+def test_reading_an_archive_as_a_file_points_to_its_tools(crib, root, name):
+    (root / "notes.txt").write_text("Notes")
+    crib.ok("archive_create", paths=["notes.txt"], to=name)
+    assert "archive_list shows its files" in crib.fails("file_read", path=name)

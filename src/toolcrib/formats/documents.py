@@ -1,5 +1,6 @@
 """Opens any readable file as a stream of text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
@@ -18,6 +19,7 @@ __all__ = ["BLOCK_BYTES", "PDF_START", "file_text", "stream_text"]
 
 # Shorter texts are extracted about as fast as they are looked up.
 _CACHED_CHARACTERS = range(20_000, 100_000_000)
+_ARCHIVE_START = re.compile(rb"PK[\x03\x05]|\x1f\x8b|BZh|\xfd7zXZ|.{257}ustar", re.DOTALL)
 
 
 def file_text(files: Reader, file: Entry, encoding: str | None = None) -> Iterator[str]:
@@ -77,6 +79,10 @@ def opened(files: Reader, file: Entry) -> Iterator[BinaryIO]:
             yield stream
         except NotText:
             size = byte_size(file.path.stat().st_size)
+            stream.seek(0)
+            if _ARCHIVE_START.match(stream.read(512)):
+                advice = "archive_list shows its files, and archive_read reads one."
+                raise NotText(f"{file.name} is an archive ({size}). {advice}") from None
             raise NotText(f"{file.name} is a binary file ({size}), not text.") from None
         except ToolError as error:
             raise ToolError(f"{file.name}: {error}") from None

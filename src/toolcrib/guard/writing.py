@@ -28,6 +28,7 @@ from toolcrib.text.decoding import NotText, decode
 from toolcrib.text.wording import byte_size
 
 MAX_COPIED_ENTRIES = 20_000
+MAX_NEW_LEVELS = 100
 _LARGEST_DIFFED_BYTES = 1_000_000
 
 
@@ -303,6 +304,8 @@ class Writer:
 
     def _make_parents(self, entry: Entry) -> None:
         missing = [folder for folder in entry.path.parents if not os.path.lexists(folder)]
+        if len(missing) > MAX_NEW_LEVELS:
+            raise ToolError(f"A new path is at most {MAX_NEW_LEVELS} folders deep. Shorten it.")
         if not (nearest := entry.path.parents[len(missing)]).is_dir():
             raise ToolError(f"{self.reader.workspace.shown(nearest)} is a file, not a folder.")
         for folder in reversed(missing):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 _MAX_ALTERNATIVES = 64
+_MAX_CHARACTERS = 1000
 
 
 def glob_matcher(pattern: str) -> Callable[[str], bool]:
@@ -14,6 +15,8 @@ def glob_matcher(pattern: str) -> Callable[[str], bool]:
     A pattern matches the end of a path, so `*.py` finds every depth. `**` spans folders, `{a,b}`
     offers choices, and plain text matches any name that contains it.
     """
+    if len(pattern) > _MAX_CHARACTERS:
+        raise ValueError(f"it is longer than {_MAX_CHARACTERS:,} characters")
     pattern = pattern.lower().replace("\\", "/").removeprefix("./").strip("/")
     has_wildcard = any(character in pattern for character in "*?{")
     alternatives = _expand(pattern) if has_wildcard else [pattern]

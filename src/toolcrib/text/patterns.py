@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     import regex
 
 SECONDS_TO_MATCH = 5
+MAX_CHARACTERS = 20_000
 
 _PIECE = re.compile(
     r"(?P<plain>[\w =:,<>/'\"@#%&~;!-])(?![?*{])"
@@ -24,6 +25,8 @@ _PIECE = re.compile(
 def compile_pattern(expression: str, argument: str, *, case_sensitive: bool) -> regex.Pattern[str]:
     import regex
 
+    if len(expression) > MAX_CHARACTERS:
+        raise ToolError(f"As a pattern, {argument} is at most {MAX_CHARACTERS:,} characters.")
     flags = regex.MULTILINE | (0 if case_sensitive else regex.IGNORECASE)
     try:
         return regex.compile(expression, flags)
@@ -49,7 +52,7 @@ def expand(match: regex.Match[str], template: str) -> str:
             return _ESCAPES[found[0]]
         group = "0" if found[0] == "$&" else found[found.lastindex or 0]
         try:
-            return match[int(group) if group.isdecimal() else group] or ""
+            return match[int(group[:9]) if group.isdecimal() else group] or ""
         except IndexError:
             raise ToolError(
                 f"new refers to {found[0]}, but the pattern has no such group. "

@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from support.files import make_tree, needs_posix, snapshot
@@ -89,6 +91,26 @@ def test_a_tracked_credential_file_is_neither_changed_nor_in_the_way(make_crib, 
     assert "Staged, deleted: .env" in crib.ok("git_add")
 
 
+@pytest.mark.parametrize("is_merging", [False, True])
+def test_a_hard_reset_goes_round_a_tracked_credential_file(make_crib, repo, is_merging):
+    crib = make_crib(ask_owner=Owner())
+    commit(repo, "Settings", {".env": "KEY=canary-7\n"})
+    git(repo, "switch", "--create", "other")
+    commit(repo, "Theirs", {"a.txt": "theirs\n", "docs/b.txt": "theirs\n", "theirs.txt": ""})
+    git(repo, "switch", "main")
+    git(repo, "rm", "docs/b.txt")
+    commit(repo, "Mine", {"a.txt": "mine\n", "mine.txt": ""})
+    if is_merging:
+        subprocess.run(["git", "-C", repo, "merge", "other"], capture_output=True)
+    before = snapshot(repo)
+    assert crib.ok("git_reset", ref="HEAD~1", mode="hard").endswith("No uncommitted changes.")
+    assert git(repo, "status", "--short") == ""
+    assert git(repo, "log", "-1", "--format=%s") == "Settings"
+    assert not (repo / ".git/MERGE_HEAD").exists()
+    crib.undo()
+    assert (repo / "a.txt").read_bytes() == before["a.txt"][0]
+
+
 @needs_posix
 def test_hooks_run_but_only_inside_the_sandbox(crib, repo, home):
     script(repo / ".git/hooks/pre-commit", f"touch {home}/mark; echo Fix the style; exit 1")
@@ -158,12 +180,10 @@ def test_a_linked_worktree_is_changed_once_its_store_is_a_root(make_crib, repo, 
     assert git(repo, "log", "-1", "--format=%s", "linked") == "Linked"
 
 
-def test_a_commit_of_everything_is_taken_back_in_steps(crib, repo):
+def test_a_commit_of_everything_is_taken_back_at_once(crib, repo):
     make_tree(repo, {"a.txt": "changed\n", "c.txt": ""})
     before = snapshot(repo)
     crib.ok("git_commit", message="Everything", all=True)
-    crib.undo()
-    assert git(repo, "log", "--format=%s") == "Start"
     crib.undo()
     assert snapshot(repo) == before
 

@@ -174,3 +174,22 @@ def test_a_remote_in_the_root_runs_its_hooks_in_the_sandbox(crib, asks_once, rep
     assert "received" in asks_once("git_push").text
     assert "Start" in crib.ok("git_log", path="store.git")
     assert not (home / "mark").exists()
+
+
+def test_one_undo_takes_a_pull_back(crib, asks_once, repo, elsewhere):
+    commit(elsewhere, "Theirs", {"c.txt": "theirs"})
+    git(elsewhere, "push")
+    before = git(repo, "for-each-ref")
+    assert asks_once("git_pull").ok
+    crib.undo()
+    assert git(repo, "for-each-ref") == before
+    assert not (repo / "c.txt").exists()
+
+
+def test_the_owner_is_shown_where_a_push_really_goes(crib, repo, remote, home):
+    git(repo, "remote", "add", "spare", "https://spare.example/tea.git")
+    git(repo, "config", "--global", f"url.{remote}-moved.pushInsteadOf", str(remote))
+    crib.call("git_push", remote="origin")
+    [waiting] = crib.runtime.approvals.pending()
+    assert f"It reaches {remote}-moved" in waiting.request.need.detail
+    assert "spare.example" not in waiting.request.need.detail

@@ -262,3 +262,24 @@ def test_a_firecrawl_agent_keeps_its_job_through_a_failure(using, site):
     assert site.visits[0].json() == {"prompt": "Count otters", "maxCredits": 100}
     site.page("/v2/agent/a-1", {"status": "completed", "data": {"otters": 3}})
     assert json.loads(crib.ok("firecrawl_run", action="agent", job="a-1")) == {"otters": 3}
+
+
+def test_queries_are_put_as_each_site_takes_them(using, site):
+    site.page("/search/issues", {"items": []})
+    site.page("/-/v1/search", {"objects": []})
+    site.page("/api/query", "<feed><title>None</title></feed>")
+    crib = using("github", "npm", "arxiv")
+    wordy = "what is the best of all the packages that can parse a csv file for me in node"
+    for name, query, field, sent in [
+        ("github", "type:pr otters", "q", "is:pull-request otters"),
+        ("npm", wordy, "text", "best packages parse csv file node"),
+        ("arxiv", "arXiv:2401.01234v2", "id_list", "2401.01234v2"),
+        ("arxiv", "jr:Nature", "search_query", "jr:Nature"),
+        ("arxiv", '"sea otter" diet', "search_query", 'all:"sea otter" AND all:diet'),
+    ]:
+        crib.ok("web_search", query=query, site=name)
+        assert asked(site.visits[-1])[field] == sent
+    assert "2 to 64 characters" in crib.fails("web_search", query="csv " * 20, site="npm")
+    error = "<feed><entry><title>Error</title><summary>Bad field</summary></entry></feed>"
+    site.page("/api/query", error, status=400)
+    assert "Bad field" in crib.fails("web_search", query="otters", site="arxiv")

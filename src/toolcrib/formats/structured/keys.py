@@ -8,7 +8,9 @@ from typing import Any
 
 from toolcrib.errors import ToolError
 from toolcrib.text.wording import counted, did_you_mean, listed
+from toolcrib.values import MAX_NESTING
 
+MAX_KEY_CHARACTERS = 2000
 Key = tuple[str | int, ...]
 REMOVED: Any = object()
 _STEP = re.compile(r"""\[?"([^"]*)"\]?|\[?'([^']*)'\]?|\[(-?\d+)\]|([^.\[\]]+)""")
@@ -24,7 +26,11 @@ class Change:
 
 def resolve(document: Any, text: str) -> tuple[Key, Any, Key]:
     """The part of a written key that exists, the value there, and the steps that remain."""
-    steps, value = _steps(text), document
+    if len(text) > MAX_KEY_CHARACTERS or len(steps := _steps(text)) > MAX_NESTING:
+        raise ToolError(
+            f"A key has at most {MAX_NESTING} steps and {MAX_KEY_CHARACTERS:,} characters."
+        )
+    value = document
     found: list[str | int] = []
     while steps and (step := _next_step(value, steps)):
         found.append(step[0])

@@ -13,6 +13,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import TaggedScalar
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.scalarbool import ScalarBoolean
+from ruamel.yaml.scalarint import ScalarInt
 from ruamel.yaml.scalarstring import DoubleQuotedScalarString
 
 from toolcrib.errors import ToolError
@@ -63,6 +64,9 @@ def _load(yaml: YAML, text: str) -> list[Any]:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         problem = str(problem or type(error).__name__).partition(" with value")[0]
         raise ValueError(f"{problem} at line {mark.line + 1}" if mark else problem) from None
+    except (AttributeError, LookupError, TypeError, AssertionError, OverflowError):
+        # These are ruamel.yaml's answers to the likes of `!!bool 3`.
+        raise ValueError("a value does not fit its tag, escape or place") from None
 
 
 def _top(documents: list[Any]) -> Any:
@@ -84,8 +88,8 @@ def _plain(value: Any, seen: Iterator[int]) -> Any:
         return bool(value)
     if isinstance(value, int):
         # 00501 is a code. As a number it would be 501 or, to older programs, 321.
-        width = getattr(value, "_width", None)
-        return str(int(value)).zfill(width) if width else int(value)
+        width = value._width if type(value) is ScalarInt else None
+        return str(int(value)).zfill(width) if width and width > 1 else int(value)
     if isinstance(value, float):
         return float(value)
     return None if value is None else str(value)

@@ -16,6 +16,7 @@ _OWN_SCHEMAS = frozenset({"information_schema", "pg_catalog"})
 
 def tables_named(connection: duckdb.DuckDBPyConnection, sql: str) -> list[TableName]:
     """Refuses anything but one query."""
+    sql.encode()  # Half a surrogate pair fails here, with the error that the call path explains.
     [(text,)] = connection.execute("SELECT json_serialize_sql(?)", [sql]).fetchall()
     tree = json.loads(text)
     if tree.get("error_type") == "parser":

@@ -89,7 +89,8 @@ def python_packages(context: Context, path: str = ".", name: str = "") -> Result
     if not done.ok:
         raise ToolError(f"{python} could not list its packages: {done.stderr.strip()}")
     found = sorted(parse_json(done.stdout).items(), key=lambda pair: pair[0].lower())
-    packages = {each: version for each, version in found if _plain(name) in _plain(each)}
+    wanted = _plain(name)
+    packages = {each: version for each, version in found if wanted in _plain(each)}
     where = context.files.workspace.shown(project.environment) if project.environment else python
     heading = f"{counted(len(packages), 'package')}{f' like {name}' if name else ''} in {where}"
     text = ", ".join(f"{each} {version}" for each, version in packages.items())

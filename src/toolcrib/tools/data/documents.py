@@ -16,7 +16,7 @@ from toolcrib.formats.structured.keys import (
     resolve,
     written,
 )
-from toolcrib.formats.structured.syntax import parsed, syntax_of
+from toolcrib.formats.structured.syntax import parsed, syntax_name, syntax_of
 from toolcrib.guard.reading import Entry
 from toolcrib.guard.secrets import MASK
 from toolcrib.text.decoding import decode
@@ -26,6 +26,7 @@ from toolcrib.tools.files.text_file import LINE_END, TextFile
 from toolcrib.values import parse_json
 
 MAX_CHANGES = 500
+MAX_ADDED_CHARACTERS = 200_000
 
 
 @tool(
@@ -148,9 +149,15 @@ def _edit(context: Context, path: str, plan: Callable[[Any], Iterable[Change]]) 
     context.files.conversation.read_private_data = True  # Errors name the file's keys.
     original = text = LINE_END.sub("\n", file.text.removeprefix(file.mark))
     document = parsed(entry, text)
-    changes = list(plan({} if document is None else document))
+    is_empty = document is None and syntax_name(entry.path) != "json"
+    changes = list(plan({} if is_empty else document))
     if len(changes) > MAX_CHANGES:
         raise ToolError(f"One call changes at most {MAX_CHANGES} keys. Split the patch.")
+    added = json.dumps([(it.key, it.value) for it in changes], ensure_ascii=False, default=str)
+    if len(added) > MAX_ADDED_CHARACTERS:
+        raise ToolError(
+            f"One call adds at most {MAX_ADDED_CHARACTERS:,} characters. Use file_edit."
+        )
     for change in changes:
         if not change.key:
             raise ToolError("That would replace the whole file. Name a key, or use file_write.")
@@ -159,7 +166,7 @@ def _edit(context: Context, path: str, plan: Callable[[Any], Iterable[Change]]) 
         return Result(f"{entry.name} has that already.", {"path": entry.name, "changed": []})
     parsed(entry, text)
     told = [_told(change) for change in changes]
-    file.check_addition(json.dumps([it.value for it in changes], ensure_ascii=False, default=str))
+    file.check_addition(added)
     context.changes.write(entry, file.encode(_as_saved(file, text)), replacing=file.data)
     data = {"path": entry.name, "changed": [written(change.key) for change in changes]}
     return Result(f"Edited {entry.name}: {listed(told)}.", data)

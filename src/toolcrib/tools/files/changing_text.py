@@ -62,7 +62,10 @@ def line_at(file: TextFile, position: int) -> int:
 
 def _replace(edit: Edit, file: TextFile) -> list[Splice]:
     _require_old(edit)
-    expression = _ANY_LINE_END.join(map(re.escape, LINE_END.split(edit.old)))
+    lines = LINE_END.split(edit.old)
+    if sum(map(len, lines)) > len(file.text):  # A pattern takes seconds a megabyte to compile.
+        raise _not_found(file, edit.old)
+    expression = _ANY_LINE_END.join(map(re.escape, lines))
     matches = re.finditer(expression, file.text, 0 if edit.case_sensitive else re.IGNORECASE)
     splices = [(*match.span(), edit.new) for match in matches]
     if not splices:

@@ -63,7 +63,7 @@ class Reading:
                 break
             if wanted in (place.casefold(), place.casefold().partition(" ")[2]):
                 at = len(found) - 1
-        if at is None and wanted.isdecimal() and 0 < int(wanted) <= len(found):
+        if at is None and wanted.isdecimal() and len(wanted) < 10 and 0 < int(wanted) <= len(found):
             at = int(wanted) - 1
         if at is None:
             names = [place for place, _ in found]

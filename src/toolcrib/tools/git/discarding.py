@@ -71,8 +71,19 @@ def git_reset(
         raise ToolError(
             "git_reset moves the whole repository. For a file or folder, use git_restore."
         )
-    repository.change("reset", "--quiet", f"--{mode}", names.commit(ref), "--")
-    return report(repository, f"Reset to {ref}.")
+    commit = names.commit(ref)
+    secret = repository.tracked_but_hidden() if mode == "hard" else []
+    if secret:
+        # Git would stop at a file that it can't read, so the others are put back by themselves.
+        _restore_all_but(repository, secret, commit)
+    repository.change("reset", "--quiet", "--mixed" if secret else f"--{mode}", commit, "--")
+    return report(repository, f"Reset to {ref}.", credentials_note(repository, secret))
+
+
+def _restore_all_but(repository: Repository, secret: list[str], commit: str) -> None:
+    scope = repository.scope_without(secret)
+    if repository.read("diff", "--name-only", commit, "--", *scope):
+        repository.change("restore", "--staged", "--worktree", f"--source={commit}", "--", *scope)
 
 
 @tool(

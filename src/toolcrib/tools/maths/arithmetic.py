@@ -6,7 +6,7 @@ import operator
 import re
 import statistics
 from collections.abc import Callable
-from decimal import Context, Decimal
+from decimal import Context, Decimal, InvalidOperation
 from fractions import Fraction
 from typing import Any
 
@@ -99,7 +99,7 @@ def evaluate(expression: str) -> Number:
         ) from None
     except ZeroDivisionError:
         raise ToolError("That divides by zero.") from None
-    except OverflowError:
+    except (OverflowError, InvalidOperation):
         raise ToolError(f"The result is too large: the limit is {MAX_DIGITS:,} digits.") from None
     except (RecursionError, MemoryError):
         raise ToolError("The expression has too many parts. Use sum(), or split it.") from None

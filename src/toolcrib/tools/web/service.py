@@ -58,7 +58,7 @@ class Service:
         if page.status == 429 and pause.isdecimal() and int(pause) <= _LONGEST_RETRY_SECONDS:
             time.sleep(int(pause))
             page = self.web.get(url, sent)
-        return self._checked(page)
+        return self.checked(page)
 
     def get_json(self, path: str, /, **parameters: object) -> Any:
         return json.loads(self.get(path, **parameters).body)
@@ -66,7 +66,7 @@ class Service:
     def post_form(self, path: str, fields: Mapping[str, str]) -> Page:
         """For a form that only reads."""
         headers = {"Content-Type": "application/x-www-form-urlencoded"}
-        return self._checked(
+        return self.checked(
             self.web.query(self.address + path, headers, urlencode(fields).encode())
         )
 
@@ -81,7 +81,7 @@ class Service:
         return self.json_in(page)
 
     def json_in(self, page: Page) -> Any:
-        return json.loads(self._checked(page).body)
+        return json.loads(self.checked(page).body)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -105,7 +105,7 @@ class Service:
             return f"`toolcrib config set services {self.api.name}=URL`"
         return f"`toolcrib secret set {self.api.secret} --host {urlsplit(self.address).hostname}`"
 
-    def _checked(self, page: Page) -> Page:
+    def checked(self, page: Page) -> Page:
         if page.status < 300:
             return page
         text = f"{self.api.name} answered with HTTP status {page.status}.{_reason_in(page.body)}"

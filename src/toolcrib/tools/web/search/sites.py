@@ -1,20 +1,26 @@
 """Searches of single sites, through their own APIs."""
 
 import re
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 from toolcrib.errors import ToolError
 from toolcrib.formats.feeds import read_feed
 from toolcrib.formats.web_page import plain_text
-from toolcrib.text.ranking import keywords
+from toolcrib.text.ranking import FILLER, keywords
 from toolcrib.tools.web.search.hits import Hit, Query, Source
 from toolcrib.tools.web.search.youtube import search_youtube
 from toolcrib.tools.web.service import Api, Service
 
+_NPM_CHARACTERS = 64
+_ARXIV_ID = re.compile(r"(?i)(?:arxiv: ?)?((?:\d{4}\.\d{4,5}|[a-z.-]+/\d{7})(?:v\d+)?)")
+
 
 def _github(service: Service, query: Query) -> list[Hit]:
-    paging = {"q": query.text, "per_page": query.count, "page": query.page}
-    if re.search(r"\b(is|type):(issue|pr|pull-request)\b", query.text):
+    # GitHub may refuse a search of issues that lacks one of these two spellings.
+    text = re.sub(r"\btype:(?=issue\b)", "is:", query.text)
+    text = re.sub(r"\b(is|type):(pr|pull-request)\b", "is:pull-request", text)
+    paging = {"q": text, "per_page": query.count, "page": query.page}
+    if re.search(r"\bis:(issue|pull-request)\b", text):
         issues = service.get_json("/search/issues", **paging)["items"]
         return [
             Hit(f"{each['title']} ({each['state']})", each["html_url"], each.get("body") or "")
@@ -31,7 +37,12 @@ def _github(service: Service, query: Query) -> list[Hit]:
 
 
 def _npm(service: Service, query: Query) -> list[Hit]:
-    asked = {"text": query.text, "size": query.count, "from": query.start}
+    text = query.text
+    if len(text) > _NPM_CHARACTERS:
+        text = " ".join(word for word in text.split() if word.lower() not in FILLER)
+    if not 2 <= len(text) <= _NPM_CHARACTERS:
+        raise ToolError(f"npm takes a query of 2 to {_NPM_CHARACTERS} characters. Give keywords.")
+    asked = {"text": text, "size": query.count, "from": query.start}
     packages = (each["package"] for each in service.get_json("/-/v1/search", **asked)["objects"])
     return [
         Hit(
@@ -55,17 +66,27 @@ def _pypi(service: Service, query: Query) -> list[Hit]:
 
 
 def _arxiv(service: Service, query: Query) -> list[Hit]:
-    # Bare words would be joined with OR.
-    has_fields = re.search(r"\b(ti|au|abs|cat|all):", query.text)
-    terms = " AND ".join(f"all:{word}" for word in keywords(query.text) or query.text.split())
-    asked = query.text if has_fields else terms
-    page = service.get("/api/query", search_query=asked, start=query.start, max_results=query.count)
+    asked = {**_arxiv_terms(query.text), "start": query.start, "max_results": query.count}
+    page = service.web.get(f"{service.address}/api/query?{urlencode(asked)}")
     feed = read_feed(page.body, page.url)
+    # An error is a feed too, whatever its status.
+    if feed and [each.title for each in feed.items] == ["Error"]:
+        raise ToolError(f"arxiv refused the query: {feed.items[0].summary}")
+    service.checked(page)
     if feed is None:
         raise ValueError("not a feed")
-    if feed.items and "/api/errors" in feed.items[0].url:
-        raise ToolError(f"arxiv refused the query: {feed.items[0].summary}")
     return [Hit(f"{each.title} ({each.date[:10]})", each.url, each.summary) for each in feed.items]
+
+
+def _arxiv_terms(text: str) -> dict[str, str]:
+    if paper := _ARXIV_ID.fullmatch(text):
+        return {"id_list": paper[1]}
+    if re.search(r"\b(ti|au|abs|co|jr|cat|rn|id|all|submittedDate):\S", text):
+        return {"search_query": text}
+    # Bare words would be joined with OR.
+    phrase = r'"[^"]+"'
+    terms = [*re.findall(phrase, text), *keywords(re.sub(phrase, " ", text))] or text.split()
+    return {"search_query": " AND ".join(f"all:{term}" for term in terms)}
 
 
 def _mdn(service: Service, query: Query) -> list[Hit]:
