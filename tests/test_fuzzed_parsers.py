@@ -71,6 +71,7 @@ AMOUNTS = st.lists(
 
 @fuzzed
 @given(DATES, AMOUNTS, st.just("") | DATES, st.sampled_from(["", "Tokyo"]))
+@example("", "", "012026-03-29", "")
 def test_dates(crib, date, add, until, timezone):
     answers(crib, "date_calculate", date=date, add=add, until=until, timezone=timezone)
 
@@ -142,6 +143,7 @@ def test_editing_any_document(crib, root, syntax, data, key, value, remove):
 @fuzzed
 @given(WORDS, VALUES)
 @example(key="zero", value=0)
+@example(key="next", value="\x85")
 def test_an_edit_reads_back_and_changes_nothing_else(crib, root, name, syntax, text, key, value):
     (root / name).write_text(text)
     wanted = syntax.parse(text)
@@ -213,3 +215,9 @@ def test_written_calls(text):
     for call in written_calls(text, lambda name: name == "f"):
         assert call.name == "f"
         assert isinstance(repaired(call.arguments), str)
+
+
+@pytest.mark.parametrize("pattern", ["a{100000000}", "((a{999}){999}){999,}", "(?a)(?u)a"])
+def test_a_regular_expression_that_cannot_be_compiled_is_refused(crib, root, pattern):
+    (root / "a.txt").write_text("a")
+    crib.fails("file_patch", path="a.txt", operation="regex", old=pattern, new="b")

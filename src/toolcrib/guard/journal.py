@@ -6,7 +6,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,17 +43,50 @@ class Journal:
         self._database = database
         self._settings = settings
         self._thread_lock = threading.Lock()
+        self._own = threading.local()
+        self.running = settings.home / "running"
+        """Holds a note for each command whose changes are not on record yet."""
+        self.running.mkdir(mode=0o700, exist_ok=True)
+        if os.listdir(self.running):
+            with suppress(ToolError, OSError), self.locked():
+                pass
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Changes take turns across processes, so that two edits of one file both land."""
+        self._lock()
+        try:
+            yield
+        finally:
+            self._unlock()
+
+    @contextmanager
+    def unlocked(self) -> Iterator[None]:
+        """Inside `locked`: others take their turns meanwhile. An error must end `locked` too."""
+        self._unlock()
+        yield
+        self._lock()
+
+    def _lock(self) -> None:
         from filelock import FileLock, Timeout
 
-        try:
-            with self._thread_lock, FileLock(self._settings.home / "journal.lock", _LOCK_SECONDS):
-                yield
-        except Timeout:
-            raise ToolError("Another toolcrib process is busy changing files. Try again.") from None
+        with ExitStack() as turn:
+            turn.enter_context(self._thread_lock)
+            try:
+                turn.enter_context(FileLock(self._settings.home / "journal.lock", _LOCK_SECONDS))
+            except Timeout:
+                raise ToolError(
+                    "Another toolcrib process is busy changing files. Try again."
+                ) from None
+            if os.listdir(self.running):
+                from toolcrib.guard.snapshots.snapshot import record_interrupted
+
+                record_interrupted(self, self._settings)
+            self._own.turn = turn.pop_all()
+
+    def _unlock(self) -> None:
+        if turn := vars(self._own).pop("turn", None):
+            turn.close()
 
     @contextmanager
     def recording(

@@ -190,6 +190,9 @@ class RemoveFolder(_Step, frozen=True):
     def run(self, blobs: Blobs) -> None:
         # A folder that the user has since put something in stays.
         with suppress(OSError):
+            if disk.is_folder(Path(self.path)):
+                for left_by_a_kill in filter(disk.is_scratch, os.listdir(self.path)):
+                    os.unlink(os.path.join(self.path, left_by_a_kill))
             os.rmdir(self.path)
 
     def reverse(self, blobs: Blobs) -> "Step":

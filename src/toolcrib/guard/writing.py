@@ -8,6 +8,7 @@ import difflib
 import os
 import stat
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import islice
@@ -49,6 +50,10 @@ class Writer:
     @cached_property
     def _plan(self) -> Plan:
         return Plan(self.reader)
+
+    def letting_others_go_on(self) -> AbstractContextManager[None]:
+        """Around a long wait, before any change is stated. Files may differ afterwards."""
+        return self.journal.unlocked()
 
     def target(self, name: str) -> Entry:
         """The file that writing to `name` would reach, which need not exist."""
@@ -264,6 +269,8 @@ class Writer:
         self.reader.refuse_state(path)
         if workspace.root_of(path) is None:
             raise self.reader.outside_roots(name)
+        if len(path.parts) > MAX_NEW_LEVELS and not path.parents[MAX_NEW_LEVELS - 1].exists():
+            raise ToolError(f"A new path is at most {MAX_NEW_LEVELS} folders deep. Shorten it.")
         return Entry(path, workspace.shown(path), named if named != path else None)
 
     def _check_writable(self, file: Entry) -> bool:
@@ -304,8 +311,6 @@ class Writer:
 
     def _make_parents(self, entry: Entry) -> None:
         missing = [folder for folder in entry.path.parents if not os.path.lexists(folder)]
-        if len(missing) > MAX_NEW_LEVELS:
-            raise ToolError(f"A new path is at most {MAX_NEW_LEVELS} folders deep. Shorten it.")
         if not (nearest := entry.path.parents[len(missing)]).is_dir():
             raise ToolError(f"{self.reader.workspace.shown(nearest)} is a file, not a folder.")
         for folder in reversed(missing):

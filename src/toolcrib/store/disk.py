@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import secrets
 import shutil
 import stat
@@ -13,6 +14,10 @@ from typing import BinaryIO
 
 def scratch_name(beside: Path) -> Path:
     return beside.with_name(f".toolcrib-{secrets.token_hex(6)}.tmp")
+
+
+def is_scratch(name: str) -> bool:
+    return re.fullmatch(r"\.toolcrib-[0-9a-f]{12}\.tmp", name) is not None
 
 
 @contextmanager

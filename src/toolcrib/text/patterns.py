@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 SECONDS_TO_MATCH = 5
 MAX_CHARACTERS = 20_000
+_MAX_UNROLLED = 200_000
+_TOKEN = re.compile(r"\\.|\[\^?(?:[^][\\]|\\.)+\]|\{ *(?P<least>\d[\d\s]*)[,\d\s]*\}|\S")
 
 _PIECE = re.compile(
     r"(?P<plain>[\w =:,<>/'\"@#%&~;!-])(?![?*{])"
@@ -27,11 +29,29 @@ def compile_pattern(expression: str, argument: str, *, case_sensitive: bool) -> 
 
     if len(expression) > MAX_CHARACTERS:
         raise ToolError(f"As a pattern, {argument} is at most {MAX_CHARACTERS:,} characters.")
+    if _unrolled_size(expression) > _MAX_UNROLLED:
+        raise ToolError(f"{argument} repeats too much. Use smaller counts in {{}}, or * for any.")
     flags = regex.MULTILINE | (0 if case_sensitive else regex.IGNORECASE)
     try:
         return regex.compile(expression, flags)
-    except (regex.error, RecursionError) as error:
+    except (regex.error, RecursionError, ValueError) as error:
         raise ToolError(f"{argument} is not a valid regular expression: {error}.") from None
+
+
+def _unrolled_size(expression: str) -> int:
+    """The compiler copies what must repeat, so `a{100000000}` would take gigabytes."""
+    groups, last = [0], 0
+    for token in _TOKEN.finditer(expression):
+        if token["least"] or token[0] == "+":
+            times = int("".join(token["least"].split())[:12]) if token["least"] else 2
+            groups[-1] += last * max(times - 1, 0)
+            last *= max(times, 1)
+        elif token[0] == "(":
+            groups.append(0)
+        else:
+            last = groups.pop() if token[0] == ")" and len(groups) > 1 else 1
+            groups[-1] += last
+    return sum(groups)
 
 
 @contextmanager

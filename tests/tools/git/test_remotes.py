@@ -186,10 +186,10 @@ def test_one_undo_takes_a_pull_back(crib, asks_once, repo, elsewhere):
     assert not (repo / "c.txt").exists()
 
 
-def test_the_owner_is_shown_where_a_push_really_goes(crib, repo, remote, home):
+def test_the_owner_is_shown_where_a_push_really_goes(crib, repo, remote):
     git(repo, "remote", "add", "spare", "https://spare.example/tea.git")
-    git(repo, "config", "--global", f"url.{remote}-moved.pushInsteadOf", str(remote))
+    git(repo, "config", f"url.{remote}-moved.pushInsteadOf", str(remote))
     crib.call("git_push", remote="origin")
     [waiting] = crib.runtime.approvals.pending()
-    assert f"It reaches {remote}-moved" in waiting.request.need.detail
+    assert f"Remote: {remote}-moved" in waiting.request.need.detail
     assert "spare.example" not in waiting.request.need.detail

@@ -1,10 +1,12 @@
 """Taking back what a command did."""
 
 import shutil
+import subprocess
 
 import pytest
 
 from support.files import make_tree, snapshot
+from support.processes import TOOLCRIB, wait_until
 from support.repositories import commit, git
 from support.sandboxes import Asked
 from toolcrib.errors import ToolError
@@ -98,3 +100,16 @@ def test_too_large_a_root_is_read_only_until_the_owner_agrees(make_crib, root):
     make_crib(snapshot_megabytes=1, ask_owner=owner).ok("shell_run", command="rm -f large.bin")
     assert owner.kinds == [Kind.LASTING_COMMAND]
     assert not (root / "large.bin").exists()
+
+
+def test_a_command_can_be_undone_after_toolcrib_is_killed_during_it(make_crib, root):
+    make_tree(root, {"a.txt": "precious", "docs/b.txt": "bee"})
+    before = snapshot(root)
+    line = "rm -r docs; echo spoiled > a.txt; touch done; sleep 5"
+    command = [*TOOLCRIB, "call", "shell_run", f"command={line}"]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL) as killed:
+        wait_until((root / "done").exists)
+        assert not list(make_crib().runtime.journal.history())
+        killed.kill()
+    assert "cut off" in make_crib().undo().change.summary
+    assert snapshot(root) == before

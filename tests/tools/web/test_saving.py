@@ -115,3 +115,14 @@ def test_a_page_is_saved_as_markdown_or_as_one_inert_file(crib, site, keep, root
     assert all(part in saved for part in ("Café", "image/png;base64,UE5H", "text/css;base64,"))
     assert "go()" not in saved
     assert inner.visits == []
+
+
+@pytest.mark.parametrize("tool", ["web_download", "web_save"])
+def test_other_changes_go_on_during_a_fetch_and_are_not_overwritten(crib, site, root, tool):
+    def write_meanwhile(handler):
+        crib.ok("file_write", path="a.md", content="Mine")
+        handler.reply("Theirs")
+
+    site.routes["/slow"] = write_meanwhile
+    assert "already exists" in crib.fails(tool, url=f"{site.url}/slow", path="a.md")
+    assert (root / "a.md").read_text().strip() == "Mine"

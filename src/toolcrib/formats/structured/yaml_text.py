@@ -22,6 +22,8 @@ from toolcrib.formats.structured.keys import REMOVED, Change, Key, written
 MAX_VALUES = 2_000_000
 # YAML 1.1, which many programs still follow, reads these as truth values or as base 60.
 _OLD_LITERAL = re.compile(r"(?i:y|n|yes|no|on|off)|\d+(:[0-5]?\d)+")
+# Outside double quotes these are taken for line ends, and come back as spaces.
+_OLD_LINE_END = re.compile("[\x85\u2028\u2029]")
 
 
 def parse(text: str) -> Any:
@@ -32,7 +34,7 @@ def parse(text: str) -> Any:
 def edit(text: str, change: Change) -> str:
     yaml = _like(text)
     documents = _load(yaml, text)
-    if documents in ([], [None]):
+    if _top(documents) is None:
         return text + ("\n" if text[-1:].strip() else "") + _dump(yaml, [_first_value(change)])
     unchanged = _dump(yaml, documents)
     documents = _load(yaml, text)  # Dumping uses up some of the comments.
@@ -133,7 +135,9 @@ def safely_quoted(value: Any) -> Any:
         return {safely_quoted(name): safely_quoted(item) for name, item in value.items()}
     if isinstance(value, list):
         return [safely_quoted(item) for item in value]
-    is_unsafe = isinstance(value, str) and _OLD_LITERAL.fullmatch(value)
+    is_unsafe = isinstance(value, str) and (
+        _OLD_LITERAL.fullmatch(value) or _OLD_LINE_END.search(value)
+    )
     return DoubleQuotedScalarString(value) if is_unsafe else value
 
 

@@ -30,6 +30,8 @@ class Command:
     access: Access = "sandbox"
     readable: tuple[Path, ...] = ()
     writable: tuple[Path, ...] = ()
+    reaches: tuple[str, ...] = ()
+    """The addresses that it will contact, where the caller knows them."""
 
     @property
     def has_input(self) -> bool:

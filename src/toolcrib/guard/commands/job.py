@@ -4,7 +4,7 @@ import secrets
 import subprocess
 import threading
 import time
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
@@ -108,7 +108,9 @@ class Job:
         snapshot = None
         if plan.writes:
             room = settings.snapshot_megabytes * 1_000_000
-            snapshot = cleanup.enter_context(closing(Snapshot(plan.trees, self._journal, room)))
+            summary = f"run {one_line(self._files.redactor.for_log(plan.command.line), 200)}"
+            snapshot = Snapshot(plan.trees, self._journal, room, summary)
+            cleanup.callback(snapshot.close)
         process = Process(
             plan.command, self._spawn(cleanup), settings.command_megabytes * 1_000_000
         )
@@ -121,8 +123,7 @@ class Job:
         self._diagnose(done)
         aftermath = Aftermath()
         if snapshot:
-            summary = f"run {one_line(self._files.redactor.for_log(plan.command.line), 200)}"
-            aftermath = snapshot.settle(summary, self._run, self._keep)
+            aftermath = snapshot.settle(self._run, self._keep)
         self.change = aftermath.change
         workspace = self._files.workspace
         notes = notes_on(plan, done, aftermath, workspace)

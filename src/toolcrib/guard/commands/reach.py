@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shlex
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -93,6 +94,8 @@ def prefix_of(command: Command) -> str:
 
 def remotes_of(command: Command) -> list[str]:
     """The addresses that a git command which uses the network might reach."""
+    if command.reaches:
+        return _without_logins(command.reaches)
     line = parse(command.line)
     if not any(_GIT_WITH_REMOTES.match(_gist(words)) for words in line.commands):
         return []
@@ -106,7 +109,11 @@ def remotes_of(command: Command) -> list[str]:
         if os.path.isfile(config) and os.path.exists(config.with_name("HEAD")):
             with suppress(OSError):
                 found |= set(_REMOTE.findall(config.read_text("utf-8", "replace")))
-    return sorted({re.sub(r"(?<=://)[^/]*@", "", address) for address in found})
+    return _without_logins(found)
+
+
+def _without_logins(addresses: Iterable[str]) -> list[str]:
+    return sorted({re.sub(r"(?<=://)[^/]*@", "", address) for address in addresses})
 
 
 def significant_commands(line: ParsedLine) -> list[Words]:

@@ -53,6 +53,7 @@ class Commands:
         access: Access = "sandbox",
         readable: Sequence[Path] = (),
         writable: Sequence[Path] = (),
+        reaches: Sequence[str] = (),
     ) -> Completed:
         """Run a shell line, or a list of a program and its arguments, to its end.
 
@@ -69,6 +70,7 @@ class Commands:
             access=access,
             readable=tuple(path.resolve() for path in readable),
             writable=tuple(path.resolve() for path in writable),
+            reaches=tuple(reaches),
         )
         return self.start(wanted, patience=None).result()
 
@@ -131,6 +133,8 @@ class Commands:
             raise ToolError("The command is empty or holds a NUL character.")
         if isinstance(command.words, str) and len(line.encode()) > MAX_LINE_BYTES:
             raise ToolError(f"A command is at most {MAX_LINE_BYTES:,} bytes. Put it in a script.")
+        if any(len(word) > MAX_LINE_BYTES for word in command.words):
+            raise ToolError(f"An argument is at most {MAX_LINE_BYTES:,} characters.")
         if not 0 < command.timeout <= MAX_SECONDS:
             raise ToolError(f"The timeout is in seconds, above 0 and at most {MAX_SECONDS:,}.")
         reason = reason_to_ask(parse(line), self._settings, is_fixed=command.only_reads)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import product
@@ -10,9 +10,12 @@ from pathlib import Path
 
 from toolcrib.guard.journal import Journal
 from toolcrib.guard.snapshots.differences import Difference, differences, steps_for, without
+from toolcrib.guard.snapshots.listing import Sort
 from toolcrib.guard.snapshots.planted import is_planted
+from toolcrib.guard.snapshots.running import Start, abandoned, noted
 from toolcrib.guard.snapshots.tree import MAX_COPIED_ENTRIES, State, Tree
 from toolcrib.guard.undo import take_back
+from toolcrib.settings import Settings
 
 
 class Keep(Enum):
@@ -36,22 +39,25 @@ def can_snapshot(trees: Sequence[Tree], room: int) -> bool:
 class Snapshot:
     """The trees must be fresh. Close it when the command's changes have been recorded."""
 
-    def __init__(self, trees: Sequence[Tree], journal: Journal, room: int) -> None:
+    def __init__(self, trees: Sequence[Tree], journal: Journal, room: int, summary: str) -> None:
         self._journal = journal
+        self._summary = summary
         self._rooms = {tree: room if can_snapshot([tree], room) else -1 for tree in trees}
         self._position = journal.position()
         self._before: dict[Tree, State] = {}
+        states = []
         with ExitStack() as marks:
             for tree in trees:
                 with tree.lock:
                     marks.enter_context(tree.copies.in_use())
                     tree.copy(self._rooms[tree])
                     self._before[tree] = dict(tree.state)
+                    states.append(tree.as_json())
+            start = Start(summary, self._position, [str(tree.root) for tree in trees])
+            marks.enter_context(noted(journal.running, start, states))
             self._marks = marks.pop_all()
 
-    def settle(
-        self, summary: str, run: str | None, decide: Callable[[list[Path]], Keep]
-    ) -> Aftermath:
+    def settle(self, run: str | None, decide: Callable[[list[Path]], Keep]) -> Aftermath:
         """Record the changes. `decide` is told which of them would run later."""
         found = {tree: self._differences(tree) for tree in self._before}
         # A test run that leaves only caches must not become the change that undo takes back.
@@ -72,10 +78,10 @@ class Snapshot:
             below = tuple(path + os.sep for path in refused)
             unwanted |= {path for path in changes if path.startswith(below)}
             kept = [change for path, change in changes.items() if path not in unwanted]
-            number = self._record(kept, summary, run)
+            number = self._record(kept, run)
             # Recorded and then undone, so that nothing is lost if part of it was the user's work.
             unwanted_changes = [change for path, change in changes.items() if path in unwanted]
-            if mistake := self._record(unwanted_changes, summary, None):
+            if mistake := self._record(unwanted_changes, None):
                 take_back(self._journal, mistake, force=True)
         return Aftermath(kept, list(map(Path, refused)), number)
 
@@ -91,12 +97,43 @@ class Snapshot:
             tree.copy(self._rooms[tree])
             return differences(self._before[tree], tree.state)
 
-    def _record(self, changes: list[Difference], summary: str, run: str | None) -> int | None:
-        if not (steps := steps_for(changes, self._journal.blobs)):
-            return None
-        for name, tree in product({name for step in steps for name in step.holds()}, self._before):
-            if (copy := tree.copies.path(name)).exists():
-                self._journal.blobs.adopt(copy)
-        with self._journal.recording(summary, run=run) as recording:
-            recording.note(steps)
-        return recording.change
+    def _record(self, changes: list[Difference], run: str | None) -> int | None:
+        return _record(self._journal, list(self._before), changes, self._summary, run)
+
+
+def record_interrupted(journal: Journal, settings: Settings) -> None:
+    """Put on record what commands did whose toolcrib was killed. Hold the journal's lock."""
+    for start, states in abandoned(journal.running, settings.roots):
+        trees, found = [], []
+        for root, before in zip(map(Path, start.roots), states, strict=True):
+            if not root.is_dir():
+                continue
+            with closing(Tree(root, settings.home)) as tree:
+                tree.refresh()
+                tree.copy(settings.snapshot_megabytes * 1_000_000)
+            held = tree.copies.held()
+            found += [each for each in differences(before, tree.state) if _is_held(each, held)]
+            trees.append(tree)
+        own = without(found, journal.steps_since(start.position))
+        if not all(change.is_cache for change in own):
+            summary = f"{start.summary} (cut off; includes what else changed until the restart)"
+            _record(journal, trees, own, summary, None)
+
+
+def _is_held(change: Difference, held: set[str]) -> bool:
+    """Copies are swept in time, and undo can't bring back a file whose copy is gone."""
+    before = change.before
+    return before is None or before.sort is not Sort.FILE or before.content in held
+
+
+def _record(
+    journal: Journal, trees: list[Tree], changes: list[Difference], summary: str, run: str | None
+) -> int | None:
+    if not (steps := steps_for(changes, journal.blobs)):
+        return None
+    for name, tree in product({name for step in steps for name in step.holds()}, trees):
+        if (copy := tree.copies.path(name)).exists():
+            journal.blobs.adopt(copy)
+    with journal.recording(summary, run=run) as recording:
+        recording.note(steps)
+    return recording.change

@@ -1,5 +1,6 @@
 """Everything in one root, kept up to date at the cost of what has changed."""
 
+import json
 import os
 import threading
 from collections.abc import Iterator
@@ -28,6 +29,7 @@ class Tree:
         self.bytes = self.entries = 0
         self._closed = str(home)
         self._secrets: dict[str, list[str]] = {}
+        self._encoded: dict[str, bytes] = {}
         self._uncopied: set[str] = set()
         self._unsaved = 0
         self._generation: int | None = None
@@ -72,6 +74,12 @@ class Tree:
                     room -= item.size
                     self._unsaved += 1 + item.size // 100_000
             self._put(folder, listing)
+
+    def as_json(self) -> bytes:
+        """Only the folders that have changed are encoded anew."""
+        for folder in self.state.keys() - self._encoded.keys():
+            self._encoded[folder] = json.dumps({folder: self.state[folder]})[1:-1].encode()
+        return b"{%s}" % b",".join(self._encoded.values())
 
     def tidy(self) -> None:
         if self._unsaved > max(_WORTH_SAVING, self.entries // 50):
@@ -121,7 +129,9 @@ class Tree:
                     yield inner
 
     def _put(self, folder: str, listing: Listing) -> None:
-        self._forget(folder)
+        encoded = self._encoded.get(folder)
+        if self._forget(folder) is listing and encoded:
+            self._encoded[folder] = encoded
         self.state[folder] = listing
         self.bytes += sum(item.size for item in listing.values())
         self.entries += len(listing)
@@ -135,6 +145,7 @@ class Tree:
         self.bytes -= sum(item.size for item in listing.values())
         self.entries -= len(listing)
         self._secrets.pop(folder, None)
+        self._encoded.pop(folder, None)
         self._uncopied.discard(folder)
         return listing
 

@@ -109,7 +109,7 @@ def browser_screenshot(
     kind = target.path.suffix.lower().replace("jpg", "jpeg")
     if kind not in (".png", ".jpeg", ".pdf"):
         raise ToolError("The path must end in .png, .jpg or .pdf.")
-    with window_of(context, start=bool(url)) as window:
+    with context.changes.letting_others_go_on(), window_of(context, start=bool(url)) as window:
         if url:
             window.open(url)
         if kind == ".pdf":
@@ -121,7 +121,7 @@ def browser_screenshot(
                 timeout=context.settings.web_timeout * 1000,
             )
             content = window.do(picture)
-    context.changes.write(target, content)
+    context.changes.write(context.changes.target(path), content)
     images = () if kind == ".pdf" or full_page else (Image(content, f"image/{kind[1:]}"),)
     text = f"Saved {target.name} ({byte_size(len(content))})."
     return Result(text, {"path": target.name}, images=images)

@@ -21,7 +21,8 @@ def parse_time(text: str) -> float:
     if age := _AGE.fullmatch(text.lower()):
         return time.time() - int(age[1]) * _SECONDS[age[2][0]]
     try:
-        return datetime.fromisoformat(text).timestamp()
+        # In local time it must still lie within the years that can be shown.
+        return datetime.fromisoformat(text).astimezone().timestamp()
     except (ValueError, OverflowError, OSError):
         raise ToolError(
             f"{text[:60]!r} is not a time. Write 2026-03-04, 2026-03-04T15:30, now, "

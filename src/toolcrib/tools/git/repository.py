@@ -12,6 +12,7 @@ from toolcrib.text.wording import listed
 from toolcrib.tools.git.hidden import hidden_in, is_among
 from toolcrib.tools.git.program import Git, GitFailed
 
+MAX_PATHS = 2000
 _LONGEST_POINTER = 5000
 
 
@@ -21,6 +22,8 @@ class NoCommits(ToolError):
 
 class Repository:
     def __init__(self, context: Context, path: str, parts: Sequence[str] = ()) -> None:
+        if len(parts) > MAX_PATHS:
+            raise ToolError(f"paths takes at most {MAX_PATHS:,} names. Name their folder instead.")
         self.context = context
         self.place = self._entry(path)
         """What was named. It need not exist: a deleted file still has a history."""

@@ -41,7 +41,8 @@ def reach(git: Git, addresses: Sequence[str], *words: str) -> tuple[str, str]:
     if words[0] != "clone":  # A new repository has no settings, and git's defaults are safe.
         variables["GIT_ALLOW_PROTOCOL"] = ":".join(_PROTOCOLS)
     settings += [NO_HOOKS, ("push.gpgSign", "false")]
-    done = git.run(words, settings, variables, access="network" if is_in_roots else "machine")
+    access = "network" if is_in_roots else "machine"
+    done = git.run(words, settings, variables, access=access, reaches=addresses)
     note = f"The repository's own {listed(passed_over)} was not used." if passed_over else ""
     try:
         succeeded(done)

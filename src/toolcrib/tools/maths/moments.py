@@ -139,4 +139,6 @@ def _parsed(text: str, today: date) -> tuple[datetime, bool]:
 def _offset(name: str | None, seconds: int | None) -> tzinfo | None:
     if name and seconds is None:
         raise ToolError(f"{name} can mean several zones. Name one like America/New_York.")
+    if seconds and abs(seconds) >= 86_400:
+        raise ValueError("no zone is a day away")
     return None if seconds is None else tz.tzoffset(name, seconds)

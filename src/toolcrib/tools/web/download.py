@@ -14,7 +14,7 @@ from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import Refused, ToolError
 from toolcrib.guard.policy import Kind, Need
 from toolcrib.text.wording import byte_size
-from toolcrib.tools.web.naming import file_in, name_in, named_file
+from toolcrib.tools.web.naming import file_for, name_in, named_file
 from toolcrib.tools.web.patience import deadline_of
 
 if TYPE_CHECKING:
@@ -53,20 +53,26 @@ def web_download(
     settings = context.settings
     if settings.mode == "read-only":  # Refused now, not after gigabytes have come.
         context.require(Need(Kind.CHANGE, path, "Download"))
-    target = named_file(context, path, overwrite)
+    named_file(context, path, overwrite)
     max_bytes = min(settings.download_megabytes, settings.journal_megabytes) * 1_000_000
     partial = Partial(settings.home, url.strip(), max_bytes)
-    final_url = _complete(context, url, partial)
-    target = target or file_in(context, path, partial.offered_name or name_in(final_url), overwrite)
-    finished = partial.path
-    if settings.mode != "ask":  # There the call runs again once approved, and finds it complete.
-        finished = Path(shutil.move(partial.path, context.scratch))
-        partial.discard()
-    with finished.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
-    if sha256 and sha256.strip().lower().removeprefix("sha256:") != digest:
-        partial.discard()
-        raise ToolError(f"The download's SHA-256 is {digest}, not the one given. It was not saved.")
+    with context.changes.letting_others_go_on(), partial.claimed():
+        final_url = _complete(context, url, partial)
+        name = partial.offered_name or name_in(final_url)
+        file_for(context, path, name, overwrite)  # If this fails, the download is kept.
+        if settings.mode == "ask":  # The call runs again once approved, and finds it complete.
+            finished = Path(shutil.copy(partial.path, context.scratch))
+        else:
+            finished = Path(shutil.move(partial.path, context.scratch))
+            partial.discard()
+        with finished.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+        if sha256 and sha256.strip().lower().removeprefix("sha256:") != digest:
+            partial.discard()
+            raise ToolError(
+                f"The download's SHA-256 is {digest}, not the one given. It was not saved."
+            )
+    target = file_for(context, path, name, overwrite)
     context.changes.place(target, finished)
     size = finished.stat().st_size
     data = {"path": target.name, "bytes": size, "sha256": digest, "url": final_url}

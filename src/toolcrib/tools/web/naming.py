@@ -21,6 +21,11 @@ def named_file(context: Context, path: str, overwrite: bool) -> Entry | None:
     return target
 
 
+def file_for(context: Context, path: str, name: str, overwrite: bool) -> Entry:
+    """The file that `path` names, or the one called `name` in that folder."""
+    return named_file(context, path, overwrite) or file_in(context, path, name, overwrite)
+
+
 def file_in(context: Context, folder: str, name: str, overwrite: bool) -> Entry:
     """`name` is a server's choice, so it can't pick a folder or make a hidden file."""
     name = re.sub(r'[\x00-\x1f\x7f<>:"|?*\u202a-\u202e]', "_", re.split(r"[/\\]", name)[-1])

@@ -4,8 +4,11 @@ import hashlib
 import json
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from email.message import Message
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from toolcrib.errors import ToolError
 from toolcrib.formats.pages import require_success
@@ -32,6 +35,18 @@ class Partial:
         self.total: int | None = None
         self.offered_name = ""
         self.is_complete = False
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        lock = FileLock(self.path.with_suffix(".lock"), timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise ToolError("Another call is downloading this URL. Wait for it to end.") from None
+        try:
+            yield
+        finally:
+            lock.release()
 
     @property
     def size(self) -> int:

@@ -8,7 +8,7 @@ from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
 from toolcrib.text.wording import byte_size, counted
 from toolcrib.tools.web.loading import load
-from toolcrib.tools.web.naming import file_in, name_in, named_file
+from toolcrib.tools.web.naming import file_for, name_in, named_file
 
 
 @tool(
@@ -36,21 +36,22 @@ def web_save(context: Context, url: str, path: str = "", *, overwrite: bool = Fa
         raise ToolError(
             f"A page is saved as .md, .txt or .html. web_download saves {suffix} files."
         )
-    page = load(context, url)
-    name = (page.html and page.html.title) or os.path.splitext(name_in(page.url))[0]
-    target = target or file_in(context, path, f"{name[:80].replace('/', '-')}.md", overwrite)
-    notes = page.note
-    if not suffix.startswith(".htm"):
-        content = f"{page.text}\n\nSource: {page.url}\n".encode(errors="replace")
-    elif page.html is None:
-        raise ToolError(f"{page.url} is not an HTML page. Save it as .md, or use web_download.")
-    else:
-        from toolcrib.tools.web.offline import OfflineCopy
+    with context.changes.letting_others_go_on():
+        page = load(context, url)
+        notes = page.note
+        if not suffix.startswith(".htm"):
+            content = f"{page.text}\n\nSource: {page.url}\n".encode(errors="replace")
+        elif page.html is None:
+            raise ToolError(f"{page.url} is not an HTML page. Save it as .md, or use web_download.")
+        else:
+            from toolcrib.tools.web.offline import OfflineCopy
 
-        copy = OfflineCopy(context, page.html)
-        content = copy.html()
-        if copy.missing:
-            notes += f" {counted(copy.missing, 'image or style', 'images or styles')} left out."
+            copy = OfflineCopy(context, page.html)
+            content = copy.html()
+            if copy.missing:
+                notes += f" {counted(copy.missing, 'image or style', 'images or styles')} left out."
+    name = (page.html and page.html.title) or os.path.splitext(name_in(page.url))[0]
+    target = file_for(context, path, f"{name[:80].replace('/', '-')}.md", overwrite)
     context.changes.write(target, content)
     text = f"Saved {target.name} ({byte_size(len(content))}). {notes.strip()}".rstrip()
     return Result(text, {"path": target.name, "url": page.url})
