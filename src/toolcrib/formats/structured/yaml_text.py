@@ -90,7 +90,7 @@ def _plain(value: Any, seen: Iterator[int]) -> Any:
         return bool(value)
     if isinstance(value, int):
         # 00501 is a code. As a number it would be 501 or, to older programs, 321.
-        width = value._width if type(value) is ScalarInt else None
+        width = getattr(value, "_width", None) if type(value) is ScalarInt else None
         return str(int(value)).zfill(width) if width and width > 1 else int(value)
     if isinstance(value, float):
         return float(value)
