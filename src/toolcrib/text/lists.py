@@ -6,7 +6,7 @@ from contextlib import suppress
 
 _QUOTED = r""""[^"\n]*"|'[^'\n]*'"""
 # A quote opens only at the start of a word, so that an apostrophe stays a character.
-_ENTRY = re.compile(rf"(?:(?<![^\s,\[])(?:{_QUOTED})|[^,\r\n])+")
+_ENTRY = re.compile(rf"(?:(?<![^\s,\[])(?:{_QUOTED})|[^,\r\n])++")
 
 
 def split_list(text: str) -> list[str]:

@@ -58,7 +58,7 @@ def prepare(plan: Plan, settings: Settings, redactor: Redactor, private: Path) -
     variables["PATH"] = os.pathsep.join([*_shims(settings, private), *folders])
     shown: list[Path] = []
     if plan.sandbox:
-        shown, to_copies = share_settings(private)
+        shown, to_copies = share_settings(private, command.readable)
         variables |= to_copies
     variables |= command.environment
     words: tuple[str, ...]

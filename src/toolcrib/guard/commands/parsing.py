@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
+from toolcrib.errors import ToolError
+
 if TYPE_CHECKING:
     from tree_sitter import Language, Node
 
@@ -30,6 +32,7 @@ _WRAPPER_NAMES = """
 """
 _WRAPPERS = frozenset(_WRAPPER_NAMES.split())
 _RENAME_PROGRAMS = frozenset({"alias", "hash"})
+MAX_CHARACTERS = 400_000
 _MAX_DEPTH = 5
 _MAX_WRAPPED_WORDS = 200
 
@@ -55,6 +58,8 @@ def program_name(word: str | None) -> str:
 def parse(line: str, depth: int = 0) -> ParsedLine:
     from tree_sitter import Parser
 
+    if len(line) > MAX_CHARACTERS:
+        raise ToolError(f"A command or its input is at most {MAX_CHARACTERS:,} characters.")
     # The shell drops a backslash and the line end after it, even inside a word.
     top = Parser(_bash()).parse(line.replace("\\\n", "").encode()).root_node
     parsed = ParsedLine(is_opaque=top.has_error or depth > _MAX_DEPTH)

@@ -133,8 +133,6 @@ class Commands:
             raise ToolError("The command is empty or holds a NUL character.")
         if isinstance(command.words, str) and len(line.encode()) > MAX_LINE_BYTES:
             raise ToolError(f"A command is at most {MAX_LINE_BYTES:,} bytes. Put it in a script.")
-        if any(len(word) > MAX_LINE_BYTES for word in command.words):
-            raise ToolError(f"An argument is at most {MAX_LINE_BYTES:,} characters.")
         if not 0 < command.timeout <= MAX_SECONDS:
             raise ToolError(f"The timeout is in seconds, above 0 and at most {MAX_SECONDS:,}.")
         reason = reason_to_ask(parse(line), self._settings, is_fixed=command.only_reads)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,8 +21,11 @@ _WITHHELD = re.compile(
 )
 
 
-def share_settings(private: Path) -> tuple[list[Path], dict[str, str]]:
-    """Returns the files to show as they are, and variables that name cleaned copies of the rest."""
+def share_settings(private: Path, opened: Collection[Path]) -> tuple[list[Path], dict[str, str]]:
+    """Returns the files to show as they are, and variables that name cleaned copies of the rest.
+
+    `opened` are files that a tool of ours has asked to read whole.
+    """
     shown: list[Path] = []
     variables = {}
     home = Path.home()
@@ -33,7 +37,7 @@ def share_settings(private: Path) -> tuple[list[Path], dict[str, str]]:
                 contents[file] = file.read_bytes()
         lines = b"\n".join(contents.values()).replace(b"\\\n", b"").splitlines()
         clean = [line for line in lines if not _WITHHELD.search(line)]
-        if clean == lines:
+        if clean == lines or all(file.resolve() in opened for file in contents):
             shown += filter(Path.is_absolute, contents)
         else:
             (copy := private / f".{variable.lower()}").write_bytes(b"\n".join([*clean, b""]))

@@ -9,6 +9,7 @@ from toolcrib.errors import ToolError
 from toolcrib.text.lists import split_list
 
 _USUAL = ("os", "cpu", "memory", "disk", "battery")
+_MAX_CHARACTERS = 5000
 _SAME_AS = {"ram": "memory", "drive": "disk", "storage": "disk", "processor": "cpu"}
 _SAME_AS |= {"usage": "used", "available": "free", "ip": "address", "space": "", "speed": ""}
 _NO_SENSORS = (
@@ -31,6 +32,8 @@ def system_info(context: Context, fields: str = "", *, help: str = "") -> Result
         fields: Words to look for, with commas between, such as username, gpu temperature; or all.
         help: List the fields' names: true for all, or a word such as fan.
     """
+    if len(fields) + len(help) > _MAX_CHARACTERS:
+        raise ToolError(f"fields and help are at most {_MAX_CHARACTERS:,} characters together.")
     context.files.conversation.read_private_data = True
     is_help = help.lower() not in ("", "false")
     wanted = split_list(help if is_help else fields) or list(_USUAL)

@@ -70,7 +70,7 @@ def process_wait(context: Context, process: str, timeout: float = 25) -> Result:
         found = find_processes(process)
     if not comes_true(lambda: not any(map(is_alive, found)), seconds):
         return Result(f"{process} is still running after {seconds:g} s.", {"ended": False}, False)
-    if process.isdecimal() and (ours := STARTED.get(int(process))):
+    if process.isdecimal() and (ours := STARTED.get(int(process[:20]))):
         code = ours.wait(_EXIT_CODE_SECONDS)
         return Result(f"{process} ended with exit code {code}.", {"ended": True, "exit_code": code})
     return Result(f"{process} {'has ended' if found else 'is not running'}.", {"ended": True})

@@ -89,7 +89,7 @@ def find_processes(name: str) -> list[Process]:
 
     wanted, found = name.strip().casefold().removesuffix(".exe"), []
     if wanted.isdecimal():
-        with suppress(psutil.Error, OverflowError):
+        with suppress(psutil.Error, OverflowError, ValueError):
             found = [psutil.Process(int(wanted))]
     elif wanted:
         names = psutil.process_iter(["name"], ad_value="")

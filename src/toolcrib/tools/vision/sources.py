@@ -77,7 +77,8 @@ def file_view(context: Context, file: Entry, page: int) -> View:
             image, count = page_picture(stream, page)
         else:
             with opened_image(stream) as source:
-                if not 1 <= page <= (count := frame_count(source)):
+                count = frame_count(source)
+                if not 1 <= page <= count:
                     raise ToolError(f"There is no page {page}: it has {counted(count, 'page')}.")
                 image = next(islice(frames(source), page - 1, None))
     return View(image, file.name + f" (page {page} of {count})" * (count > 1))
