@@ -156,7 +156,8 @@ def _queue(session: Session, request: Request) -> Outcome:
     number = session.runtime.approvals.submit(request)
     text = (
         f"Not done yet: this waits for the owner's approval. {shorten(request.need.summary, 150)}. "
-        f"The owner allows it by running `toolcrib approve {number}`; then repeat this call."
+        f"The owner allows it in the console or by running `toolcrib approve {number}`; "
+        "then repeat this call."
     )
     return Outcome(request.tool, request.arguments, False, text, approval=number, refused=True)
 

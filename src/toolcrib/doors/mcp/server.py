@@ -9,7 +9,7 @@ import anyio
 import anyio.to_thread
 from mcp.extensions.skills.server import Skills
 from mcp.server import apply_extensions
-from mcp.server.lowlevel import Server
+from mcp.server.lowlevel import NotificationOptions, Server
 from mcp.server.stdio import stdio_server
 from mcp_types import (
     CallToolRequestParams,
@@ -21,6 +21,7 @@ from mcp_types import (
     ToolAnnotations,
 )
 from mcp_types import Tool as McpTool
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from toolcrib.core.call import call
 from toolcrib.core.runtime import Runtime, Session
@@ -39,18 +40,21 @@ _ANNOTATIONS = {
 }
 
 
-def mcp_server(session_for: Callable[[Any], Session]) -> Server[Any]:
+def mcp_server(session_for: Callable[[Any], Session], briefing: str = "") -> Server[Any]:
     """`session_for` is given the HTTP request, or None over stdio."""
     elicitor = Elicitor()
 
     async def list_tools(context: Any, _params: Any) -> ListToolsResult:
-        listed = session_for(context.request).runtime.listed
+        session = session_for(context.request)
+        listed = session.listed if _list_may_change(context) else session.runtime.listed
         return ListToolsResult(tools=[_described(tool) for tool in listed])
 
     async def call_tool(
         context: Any, params: CallToolRequestParams
     ) -> CallToolResult | InputRequiredResult:
         session = session_for(context.request)
+        chosen = session.conversation.preferences
+        before = chosen.profile, chosen.requested_tools
         if can_elicit(context):
             outcome = await elicitor.call(context, session, params)
         else:
@@ -58,17 +62,21 @@ def mcp_server(session_for: Callable[[Any], Session]) -> Server[Any]:
             outcome = await anyio.to_thread.run_sync(call, session, params.name, params.arguments)
         if isinstance(outcome, InputRequiredResult):
             return outcome
-        text = TextContent(type="text", text=outcome.text)
+        if (chosen.profile, chosen.requested_tools) != before and _list_may_change(context):
+            await context.session.send_tool_list_changed()
+        parts = [outcome.text, outcome.reminder] if outcome.reminder else [outcome.text]
+        texts = [TextContent(type="text", text=part) for part in parts]
         images = [
             ImageContent(data=b64encode(image.content).decode(), mime_type=image.media_type)
             for image in outcome.images
         ]
-        return CallToolResult(content=[text, *images], is_error=not outcome.ok)
+        return CallToolResult(content=[*texts, *images], is_error=not outcome.ok)
 
     skills = SkillOffer(session_for)
     server: Server[Any] = Server(
         "toolcrib",
         version=version("toolcrib"),
+        instructions=briefing or None,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
         on_list_prompts=skills.list_prompts,
@@ -80,13 +88,19 @@ def mcp_server(session_for: Callable[[Any], Session]) -> Server[Any]:
 
 def serve_stdio(runtime: Runtime) -> None:
     session = Session(runtime, "mcp")
-    server = mcp_server(lambda _request: session)
+    server = mcp_server(lambda _request: session, session.briefing)
+    options = server.create_initialization_options(NotificationOptions(tools_changed=True))
 
     async def serve() -> None:
         async with stdio_server() as (reader, writer):
-            await server.run(reader, writer, server.create_initialization_options())
+            await server.run(reader, writer, options)
 
     anyio.run(serve)
+
+
+def _list_may_change(context: Any) -> bool:
+    """From 2026 a call must not change the list, and over HTTP no change can be announced."""
+    return context.request is None and context.protocol_version not in MODERN_PROTOCOL_VERSIONS
 
 
 def _described(tool: Tool) -> McpTool:
