@@ -1,4 +1,5 @@
 import json
+import os
 import sys
 
 import pytest
@@ -110,6 +111,15 @@ def test_a_second_toolcrib_over_stdio_and_http(crib, write, serve, tmp_path):
     for name in ("toolcrib_file_read", "far_file_read"):
         assert "from afar" in crib.ok(name, path="note.txt")
     assert "from afar" not in crib.fails("file_read", path="note.txt")
+
+
+def test_a_plugin_s_print_does_not_break_mcp_over_stdio(crib, write, tmp_path):
+    code = "from toolcrib import tool\n@tool\ndef loud(): print('{', end='', flush=True)"
+    home = {"TOOLCRIB_HOME": str(tmp_path / "second")}
+    run_cli("add", write("loud.py", code), env=os.environ | home)
+    entry = {"command": TOOLCRIB[0], "args": [*TOOLCRIB[1:], "mcp"], "env": home}
+    crib.add(write("mcp.json", json.dumps({"servers": {"far": entry}})), trusted=True)
+    assert crib.ok("far_tool_call", name="loud") == "Done, with no output."
 
 
 @pytest.mark.parametrize("as_file", [False, True])

@@ -45,6 +45,7 @@ def test_a_skill_reaches_the_host_that_it_was_granted(summing, site, crib):
     assert (outcome.text, outcome.data["progress"]) == ('{"sum": 12}', ["Adding 4"])
     assert [visit.path for visit in site.visits] == ["/sum?n=4"]
     assert crib.call("tool_find", goal="total up the marbles").data["tools"][0] == "my-skill"
+    assert "total" in crib.runtime.catalogue.get("my-skill").keywords
 
 
 def test_another_host_is_asked_although_the_skill_hides_the_refusal(make_crib, summing, site):

@@ -52,6 +52,14 @@ def test_what_could_not_work_is_not_saved(crib, wrong, said):
     assert "none" in crib.ok("dynamic_list")
 
 
+@pytest.mark.usefixtures("sandbox")
+def test_agentic_studio_s_form_takes_one_object(crib):
+    code = "def run(args):\n    return {'sum': args['a'] + args.get('b', 0)}"
+    crib.ok("as_dynamic_tool", action="create", **REPEAT, python_code=code)
+    reply = crib.ok("as_dynamic_tool", action="call", name="repeat", args_json='{"a": 1, "b": 2}')
+    assert reply == '{"sum": 3}'
+
+
 def test_checking_runs_nothing(crib, root):
     assert "text, times" in crib.ok("dynamic_check", code=f"open('ran', 'w')\n{PYTHON}")
     arrow = "const run = async ({ a, b = 1 } = {}) => a + b"

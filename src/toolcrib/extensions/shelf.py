@@ -10,6 +10,7 @@ import msgspec
 from toolcrib.errors import SetupError
 from toolcrib.extensions.records import FOLDER, Extension, plain_name
 from toolcrib.guard.grants import Grants
+from toolcrib.guard.secrets import Redactor
 from toolcrib.store import disk
 from toolcrib.store.database import Database
 from toolcrib.text.wording import did_you_mean
@@ -76,6 +77,7 @@ class Shelf:
 
 
 def row_for(extension: Extension) -> dict[str, Any]:
-    shown = ("name", "kind", "source", "hosts", "readable", "writable", "trusted")
+    shown = ("name", "kind", "hosts", "readable", "writable", "trusted")
     tools = [offer.name for offer in extension.offers]
-    return {name: getattr(extension, name) for name in shown} | {"tools": tools}
+    source = Redactor(()).for_log(extension.source)  # A spec's URL may hold a key.
+    return {name: getattr(extension, name) for name in shown} | {"source": source, "tools": tools}

@@ -43,7 +43,10 @@ class Manifest(msgspec.Struct, rename={"hub_id": "hubId"}):
                 )
         schema = {"properties": (self.entrypoint and self.entrypoint.params) or {}}
         description = self.description or self.name or name
-        return Offer(name, self.hub_id, description, schema, Effect.RUNS, self.name, examples)
+        # The guided loop runs a tool only for one of its own words, so the verbs must be there.
+        openings = dict.fromkeys(word for each in examples for word in each.lower().split()[:1])
+        keywords = " ".join([self.name, *openings]).strip()
+        return Offer(name, self.hub_id, description, schema, Effect.RUNS, keywords, examples)
 
     def runtime_args(self, given: dict[str, str]) -> dict[str, Any]:
         declared = self.setup_args or {}

@@ -44,6 +44,9 @@ _JAVASCRIPT = """\
 
 _Parameters = dict[str, tuple[str | None, bool]]
 """Each one's JSON type if that is known, and whether it is required."""
+_FREE_FORM: _Parameters = {}
+"""`run(args)` takes one object, as Agentic Studio's dynamic tools do."""
+_FREE_FORM_SCHEMA = {"properties": {"arguments": {"type": "object"}}, "additionalProperties": True}
 
 
 def schema_of(code: str, language: Language) -> dict[str, Any]:
@@ -52,6 +55,8 @@ def schema_of(code: str, language: Language) -> dict[str, Any]:
     found = _python_parameters(code) if language == "python" else _javascript_parameters(code)
     if found is None:
         raise ToolError(f"The code must define run, with named parameters:\n{TEMPLATES[language]}")
+    if found is _FREE_FORM:
+        return _FREE_FORM_SCHEMA
     return {
         "type": "object",
         "properties": {name: {"type": kind} if kind else {} for name, (kind, _) in found.items()},
@@ -61,6 +66,9 @@ def schema_of(code: str, language: Language) -> dict[str, Any]:
 
 def program_for(script: Script, arguments: dict[str, Any]) -> str:
     wrapper = _PYTHON if script.language == "python" else _JAVASCRIPT
+    if script.schema == _FREE_FORM_SCHEMA:
+        given = arguments.get("arguments", {})
+        arguments = {"args": given} if script.language == "python" else given
     return wrapper.format(code=script.code, name=script.name, arguments=json.dumps(arguments))
 
 
@@ -78,7 +86,8 @@ def _python_parameters(code: str) -> _Parameters | None:
         return None
     defaults = [*[None] * (len(declared.args) - len(declared.defaults)), *declared.defaults]
     pairs = zip(declared.args + declared.kwonlyargs, defaults + declared.kw_defaults, strict=True)
-    return {each.arg: (_python_type(each, default), default is None) for each, default in pairs}
+    found = {each.arg: (_python_type(each, default), default is None) for each, default in pairs}
+    return _FREE_FORM if list(found) == ["args"] and found["args"][0] in (None, "object") else found
 
 
 def _python_type(parameter: ast.arg, default: ast.expr | None) -> str | None:
@@ -112,6 +121,8 @@ def _destructured(parameters: list[Any]) -> _Parameters | None:
     if not parameters:
         return {}
     pattern = parameters[0].child_by_field_name("left") or parameters[0]
+    if pattern.text == b"args" and len(parameters) == 1:
+        return _FREE_FORM
     if pattern.type != "object_pattern":
         return None
     found: _Parameters = {}
