@@ -10,6 +10,7 @@ from typing import Any
 
 import msgspec
 
+from toolcrib.errors import ToolError
 from toolcrib.guard.policy import Need
 from toolcrib.settings import Mode
 from toolcrib.store.database import Database
@@ -84,6 +85,12 @@ class Approvals:
             (State.PENDING, time.time() - PENDING_SECONDS),
         )
         return [_approval(row) for row in rows]
+
+    def waiting(self, approval_id: int) -> Approval:
+        for approval in self.pending():
+            if approval.id == approval_id:
+                return approval
+        raise ToolError(f"Approval {approval_id} is not waiting. `toolcrib approve` lists them.")
 
     def advance(self, approval_id: int, old: State, new: State, result: str = "") -> bool:
         """Move an approval on. False if someone else got there first."""

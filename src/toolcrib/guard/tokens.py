@@ -1,6 +1,7 @@
 """Keys for the server that can do less than the owner's. Only their hashes are kept."""
 
 import hashlib
+import re
 import secrets
 import sqlite3
 import time
@@ -10,12 +11,13 @@ from typing import get_args
 
 import msgspec
 
-from toolcrib.errors import Refused
+from toolcrib.errors import Refused, SetupError
 from toolcrib.settings import Mode, Settings
 from toolcrib.store.database import Database
 from toolcrib.text.wording import listed
 
 _MODES_BY_REACH = get_args(Mode)
+_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
 @dataclass(frozen=True)
@@ -67,29 +69,29 @@ class Tokens:
         self, name: str, limits: Limits, seconds: float | None, client: str | None = None
     ) -> tuple[Token, str]:
         """Returns the token and its secret, which can't be had again."""
-        secret = _new_secret()
+        secret = new_secret()
         expires_at = time.time() + seconds if seconds else None
         self._database.run("DELETE FROM tokens WHERE expires_at < ?", (time.time(),))
         [row] = self._database.run(
             "INSERT INTO tokens (name, hash, limits, expires_at, client) VALUES (?, ?, ?, ?, ?) "
             "RETURNING *",
-            (name, _hash(secret), msgspec.json.encode(limits), expires_at, client),
+            (name, hash_of(secret), msgspec.json.encode(limits), expires_at, client),
         )
         return _token(row), secret
 
     def find(self, secret: str) -> Token | None:
         condition = "hash = ?2 AND (refresh_at IS NULL OR refresh_at > ?1)"
-        return next(iter(self._unexpired(condition, _hash(secret))), None)
+        return next(iter(self._unexpired(condition, hash_of(secret))), None)
 
     def find_by_refresh(self, secret: str) -> Token | None:
-        return next(iter(self._unexpired("refresh_hash = ?2", _hash(secret))), None)
+        return next(iter(self._unexpired("refresh_hash = ?2", hash_of(secret))), None)
 
     def renew(self, token: Token, seconds: float) -> tuple[str, str]:
         """A new secret that lasts `seconds`, and the one that renews it. Earlier ones lapse."""
-        access, refresh = _new_secret(), _new_secret()
+        access, refresh = new_secret(), new_secret()
         self._database.run(
             "UPDATE tokens SET hash = ?, refresh_hash = ?, refresh_at = ? WHERE id = ?",
-            (_hash(access), _hash(refresh), time.time() + seconds, token.id),
+            (hash_of(access), hash_of(refresh), time.time() + seconds, token.id),
         )
         return access, refresh
 
@@ -104,11 +106,19 @@ class Tokens:
         return [_token(row) for row in self._database.run(sql, (time.time(), *values))]
 
 
-def _new_secret() -> str:
+def lifetime_seconds(text: str) -> int | None:
+    if text == "never":
+        return None
+    if not (span := re.fullmatch(r"([1-9]\d{0,4}) ?([smhdw])", text.lower())):
+        raise SetupError("Give a time such as 30m, 12h or 7d, or never.")
+    return int(span[1]) * _UNIT_SECONDS[span[2]]
+
+
+def new_secret() -> str:
     return f"tc-{secrets.token_urlsafe(32)}"
 
 
-def _hash(secret: str) -> str:
+def hash_of(secret: str) -> str:
     # The secrets are random, so a slow hash would add nothing.
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 

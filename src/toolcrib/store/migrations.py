@@ -102,4 +102,12 @@ _MEMORIES_TODOS_AND_TASKS = (
     )""",
 )
 
-MIGRATIONS = (_AUDIT_APPROVALS_AND_JOURNAL, _ACCESS, _MEMORIES_TODOS_AND_TASKS)
+_CONSOLE = (
+    # The calls of one request share a change. This is where each call's own steps end.
+    "ALTER TABLE calls ADD COLUMN last_step INTEGER",
+    "CREATE INDEX calls_by_change ON calls (change) WHERE change IS NOT NULL",
+    "CREATE INDEX calls_by_conversation ON calls (conversation)",
+    "CREATE TABLE console_links (hash TEXT PRIMARY KEY, at REAL NOT NULL)",
+)
+
+MIGRATIONS = (_AUDIT_APPROVALS_AND_JOURNAL, _ACCESS, _MEMORIES_TODOS_AND_TASKS, _CONSOLE)

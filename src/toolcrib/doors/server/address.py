@@ -21,6 +21,7 @@ class Address:
     public_url: str = ""
     other_origins: tuple[str, ...] = ()
     """Web pages that may call the server from a browser."""
+    has_remote_console: bool = False
 
     @property
     def url(self) -> str:
@@ -36,6 +37,11 @@ class Address:
             return name in self._names or bool(ip_address(name))
         except ValueError:
             return False
+
+    def is_this_machine(self, host: str) -> bool:
+        """Of a Host header that it answers to."""
+        own = ("localhost", "127.0.0.1", "::1", urlsplit(self.local_url).hostname)
+        return urlsplit(f"//{host}").hostname in own
 
     def accepts_origin(self, origin: str, host: str) -> bool:
         is_same = origin.partition("://")[2] == host

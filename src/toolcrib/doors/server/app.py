@@ -20,6 +20,7 @@ from toolcrib.doors.bridge.install import LINK_PATH
 from toolcrib.doors.bridge.replies import gate_refusal
 from toolcrib.doors.chat.about import about_routes
 from toolcrib.doors.chat.completions import ChatDoor
+from toolcrib.doors.console.door import Console
 from toolcrib.doors.mcp import mcp_server
 from toolcrib.doors.oauth.routes import oauth_routes
 from toolcrib.doors.rest.routes import rest_routes
@@ -29,6 +30,7 @@ from toolcrib.doors.server.gate import Gate
 from toolcrib.doors.server.request_log import RequestLog
 from toolcrib.doors.server.responses import ErrorShape, error_response
 from toolcrib.doors.server.running import Service
+from toolcrib.guard.commands import jobs
 from toolcrib.guard.server_token import server_token
 
 MAX_BODY_BYTES = 32_000_000
@@ -46,11 +48,12 @@ def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
         max_request_body_size=MAX_BODY_BYTES,
     )
     chat = ChatDoor(runtime)
+    console = Console(callers, address)
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MAX_CALLS_AT_ONCE))
-        with closing(callers), closing(chat):
+        with closing(callers), closing(chat), closing(console):
             async with mcp.run(), bridge.sweeping():
                 yield
 
@@ -64,7 +67,9 @@ def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
 
     def end_requests() -> None:
         chat.stop_all()
+        console.stop()
         bridge.stopping.begin()
+        jobs.stop_all()
 
     app = Starlette(
         routes=[
@@ -75,6 +80,7 @@ def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
             *about_routes(repositories_count=len(bridge.repositories.enabled)),
             *bridge.routes(),
             *sign_in_routes,
+            *console.routes(),
             bridge.drop_ins,
         ],
         exception_handlers={HTTPException: http_error},
@@ -82,7 +88,11 @@ def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
         max_body_size=MAX_BODY_BYTES,
     )
     open_paths = {"/health", LINK_PATH, *(route.path for route in sign_in_routes)}
-    gated: ASGIApp = Gate(app, callers, address, open_paths, error_shape_for)
+
+    def needs_no_token(path: str) -> bool:
+        return path in open_paths or console.owns(path)
+
+    gated: ASGIApp = Gate(app, callers, address, needs_no_token, error_shape_for)
     if origins := address.other_origins:
         gated = CORSMiddleware(gated, origins, allow_methods=["*"], allow_headers=["*"])
-    return Service(RequestLog(gated, runtime.redactor), end_requests)
+    return Service(RequestLog(gated, runtime.redactor, console.owns), end_requests)

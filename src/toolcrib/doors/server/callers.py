@@ -22,10 +22,19 @@ class Caller:
 
     def __init__(self, token: Token, callers: "Callers") -> None:
         self.token = token
-        self.runtime = callers.runtime_for(token.limits.narrow(callers.settings))
         self._callers = callers
+        self._follow(callers.settings)
         self._conversation = Conversation()
         self._last_used = time.monotonic()
+
+    def keep_up(self) -> None:
+        """With settings that the owner has changed in the console."""
+        if self._followed is not self._callers.settings:
+            self._follow(self._callers.settings)
+
+    def _follow(self, settings: Settings) -> None:
+        self.runtime = self._callers.runtime_for(self.token.limits.narrow(settings))
+        self._followed = settings
 
     def session(self, door: str, roots: tuple[str, ...] | None = None) -> Session:
         """`roots` narrows it further. Raises Refused if the token has none of them."""
@@ -49,7 +58,7 @@ class Callers:
         self._runtimes = {runtime.settings: runtime}
         self._secrets: set[str] = set()
         self._lock = threading.Lock()
-        self._keep_secret(owner_secret)
+        self.keep_secret(owner_secret)
 
     def identify(self, secret: str) -> Caller | None:
         """Looks the token up each time, so that revoking it takes effect at once."""
@@ -58,9 +67,10 @@ class Callers:
         if token is None:
             return None
         if secret not in self._secrets:
-            self._keep_secret(secret)
+            self.keep_secret(secret)
         if token.id not in self._by_token:
             self._by_token[token.id] = Caller(token, self)
+        self._by_token[token.id].keep_up()
         return self._by_token[token.id]
 
     def runtime_for(self, settings: Settings) -> Runtime:
@@ -76,7 +86,8 @@ class Callers:
             if runtime is not self._first:
                 runtime.close()
 
-    def _keep_secret(self, secret: str) -> None:
+    def keep_secret(self, secret: str) -> None:
+        """Mask it in every result."""
         with self._lock:
             self._secrets.add(secret)
             for runtime in self._runtimes.values():

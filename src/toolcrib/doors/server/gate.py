@@ -5,7 +5,7 @@ A tunnel connects from loopback, so the peer's address proves nothing and is nev
 
 import time
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
@@ -26,14 +26,14 @@ class Gate:
         app: ASGIApp,
         callers: Callers,
         address: Address,
-        open_paths: Collection[str],
+        needs_no_token: Callable[[str], bool],
         error_shape_for: Callable[[str], ErrorShape],
     ) -> None:
         self._error_shape_for = error_shape_for
         self._app = app
         self._callers = callers
         self._address = address
-        self._open_paths = open_paths
+        self._needs_no_token = needs_no_token
         self._failures: deque[float] = deque(maxlen=FAILURES_A_MINUTE)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -51,7 +51,7 @@ class Gate:
             )
         if origin is not None and not self._address.accepts_origin(origin, host):
             return self._error_shape_for(path)(403, _FOREIGN_ORIGIN)
-        if path in self._open_paths:
+        if self._needs_no_token(path):
             return None
         scheme, _, secret = headers.get("authorization", "").partition(" ")
         try:

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -12,7 +13,9 @@ logger = logging.getLogger(__name__)
 
 
 class RequestLog:
-    def __init__(self, app: ASGIApp, redactor: Redactor) -> None:
+    def __init__(self, app: ASGIApp, redactor: Redactor, is_routine: Callable[[str], bool]) -> None:
+        """A routine path is logged only when its request fails."""
+        self._is_routine = is_routine
         self._app = app
         self._redactor = redactor
 
@@ -30,6 +33,7 @@ class RequestLog:
         try:
             await self._app(scope, receive, note_status)
         finally:
-            path = one_line(self._redactor.for_log(scope["path"]), 100)
-            milliseconds = (time.perf_counter() - started) * 1000
-            logger.info("%s %s %d (%.0f ms)", scope["method"], path, status, milliseconds)
+            if status >= 400 or not self._is_routine(scope["path"]):
+                path = one_line(self._redactor.for_log(scope["path"]), 100)
+                milliseconds = (time.perf_counter() - started) * 1000
+                logger.info("%s %s %d (%.0f ms)", scope["method"], path, status, milliseconds)

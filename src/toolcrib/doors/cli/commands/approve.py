@@ -41,11 +41,7 @@ def command(
     if grants or revoke or reveal:
         _manage_grants(runtime, revoke, reveal)
     elif approval_id:
-        approval = next((each for each in pending if each.id == approval_id), None)
-        if approval is None:
-            raise ToolError(
-                f"Approval {approval_id} is not waiting. `toolcrib approve` lists them."
-            )
+        approval = runtime.approvals.waiting(approval_id)
         describe(approval.request.need)
         answer = Answer.NO if deny else Answer.ALWAYS if always else Answer.ONCE
         if not answer_approval(runtime, approval, answer):

@@ -4,15 +4,16 @@ import click
 
 from toolcrib.doors.cli.options import common_options, json_option, open_runtime
 from toolcrib.doors.cli.terminal import remark, show, show_json
-from toolcrib.errors import SetupError
-from toolcrib.guard.env_files import secret_name
+from toolcrib.doors.owner.secrets import (
+    LONGEST_VALUE,
+    checked_name,
+    described_secrets,
+    save_secret,
+)
 from toolcrib.guard.owner_secrets import OwnerSecrets, Secret
-from toolcrib.guard.secrets import SHORTEST_SECRET, can_be_masked, reference_to
+from toolcrib.guard.secrets import reference_to
 from toolcrib.guard.web_urls import host_pattern
 from toolcrib.text.decoding import decode
-
-_LONGEST_NAME = 100
-_LONGEST_VALUE = 10_000
 
 
 @click.group("secret")
@@ -31,14 +32,9 @@ def set_secret(name: str, hosts: tuple[str, ...], in_file: bool) -> None:
         raise click.UsageError(
             "Give only the name. A value on the command line stays in the shell's history."
         )
-    name = secret_name(name)
-    if not 0 < len(name) <= _LONGEST_NAME:
-        raise SetupError(f"A name has 1 to {_LONGEST_NAME} letters, digits and underscores.")
-    patterns = [host_pattern(host) for host in hosts]
+    name, patterns = checked_name(name), [host_pattern(host) for host in hosts]
     secrets = open_runtime().secrets
-    secret = Secret(name, secrets.vault.save(name, _read_value(name), in_file=in_file))
-    if patterns:
-        secrets.bind(secret, patterns)
+    secret = save_secret(secrets, name, _read_value(name), patterns, in_file=in_file)
     remark(f"Saved in the {secret.place}. A request names it as {reference_to(name)}.")
     remark(_binding(secrets, secret))
 
@@ -60,11 +56,7 @@ def bind_secret(name: str, hosts: tuple[str, ...]) -> None:
 @common_options
 def list_secrets(as_json: bool) -> None:
     """Show each secret's name, hosts and place, never its value."""
-    secrets = open_runtime().secrets
-    rows = [
-        {"name": name, "hosts": secrets.hosts(secret), "place": secret.place}
-        for name, secret in sorted(secrets.all().items())
-    ]
+    rows = described_secrets(open_runtime().secrets)
     if as_json:
         show_json(rows)
         return
@@ -90,17 +82,8 @@ def remove_secret(name: str) -> None:
 
 def _read_value(name: str) -> str:
     if sys.stdin.isatty():
-        value: str = click.prompt(f"Value of {name}", hide_input=True, err=True).strip()
-    else:
-        value = decode(sys.stdin.buffer.read(_LONGEST_VALUE * 8)).strip()
-    if not 0 < len(value) <= _LONGEST_VALUE:
-        raise SetupError(f"A value has up to {_LONGEST_VALUE:,} characters and can't be empty.")
-    if not can_be_masked(value):
-        raise SetupError(
-            f"That value is shorter than {SHORTEST_SECRET} characters or a common word, so it "
-            "can't be told from ordinary text and masked. Nothing was saved."
-        )
-    return value
+        return str(click.prompt(f"Value of {name}", hide_input=True, err=True))
+    return decode(sys.stdin.buffer.read(LONGEST_VALUE * 8))
 
 
 def _binding(secrets: OwnerSecrets, secret: Secret) -> str:

@@ -11,6 +11,7 @@ from toolcrib.doors.bridge.config import Config, load_config, refuse_tampering
 from toolcrib.doors.cli.answering import watch_approvals
 from toolcrib.doors.cli.options import common_options, given_flags, model_options, setting_option
 from toolcrib.doors.cli.terminal import owner_if_present, remark, show
+from toolcrib.doors.console.links import console_link, open_in_browser
 from toolcrib.doors.server.address import Address, as_origin
 from toolcrib.doors.server.tunnel import KINDS, tunnel
 from toolcrib.extensions.catalogue import full_catalogue
@@ -48,6 +49,10 @@ WAIT_UNATTENDED = 20
     help=f"How long a bridge request waits for you: {WAIT_AT_A_TERMINAL} in a terminal, "
     f"else {WAIT_UNATTENDED}.",
 )
+@click.option("--open", "opens_console", is_flag=True, help="Open the console in your browser.")
+@click.option(
+    "--remote-console", is_flag=True, help="Serve the console through a tunnel or proxy too."
+)
 @model_options
 @common_options
 def command(
@@ -56,12 +61,15 @@ def command(
     origins: tuple[str, ...],
     config_file: Path | None,
     approval_wait: int | None,
+    opens_console: bool,
+    remote_console: bool,
 ) -> None:
-    """Serve MCP, REST, the bridge and an OpenAI-compatible chat API over HTTP."""
+    """Serve MCP, REST, the bridge, an OpenAI-compatible chat API and the console over HTTP."""
     from toolcrib.doors.bridge.door import Bridge
     from toolcrib.doors.bridge.repositories import Repositories
     from toolcrib.doors.server.app import build_app
     from toolcrib.doors.server.running import listen, run_server, url_of
+    from toolcrib.guard.commands import jobs
 
     if tunnel_kind and public_url:
         raise click.UsageError("Give --tunnel or --public-url, not both.")
@@ -85,16 +93,21 @@ def command(
             url_of(listener),
             as_origin(public_url, "--public-url") if public_url else "",
             tuple(as_origin(origin, "--allow-origin") for origin in origins),
+            remote_console,
         )
         bridge = Bridge(settings, address, repositories, list(dict.fromkeys(owners_folders)))
         service = build_app(runtime, address, bridge)
         for text in (*config.remarks, *bridge.drop_ins.remarks):
             remark(text)
-        show(_greeting(runtime, address, bridge))
+        link = console_link(runtime.database, address.url if remote_console else address.local_url)
+        show(_greeting(runtime, address, bridge, link))
+        if opens_console:
+            open_in_browser(link)
         stop = threading.Event()
         stack.callback(stop.set)
         if ask:
             threading.Thread(target=watch_approvals, args=(runtime, ask, stop), daemon=True).start()
+        stack.callback(jobs.stop_all)  # While the journal is still open.
         run_server(service, listener)
 
 
@@ -107,10 +120,11 @@ def _open_runtime(config: Config) -> Runtime:
     return click.get_current_context().with_resource(closing(runtime))
 
 
-def _greeting(runtime: Runtime, address: Address, bridge: "Bridge") -> str:
+def _greeting(runtime: Runtime, address: Address, bridge: "Bridge", link: str) -> str:
     names = ", ".join(bridge.repositories.enabled)
     lines = [
         f"toolcrib is serving {address.local_url}",
+        f"  Console   {link}",
         f"  Chat API  {address.url}/v1",
         f"  MCP       {address.url}/mcp",
         f"  OpenAPI   {address.url}/openapi.json",

@@ -1,4 +1,3 @@
-import re
 from dataclasses import asdict
 from datetime import datetime
 
@@ -12,21 +11,18 @@ from toolcrib.doors.cli.options import (
     open_runtime,
 )
 from toolcrib.doors.cli.terminal import remark, show, show_json
-from toolcrib.errors import ToolError
+from toolcrib.errors import SetupError, ToolError
 from toolcrib.guard.server_token import server_token
 from toolcrib.guard.sign_ins import Consent, SignIns
-from toolcrib.guard.tokens import Limits, Token, Tokens
+from toolcrib.guard.tokens import Limits, Token, Tokens, lifetime_seconds
 from toolcrib.settings import Settings
-
-_UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
 def _seconds(_context: click.Context, _option: click.Parameter, text: str) -> int | None:
-    if text == "never":
-        return None
-    if not (span := re.fullmatch(r"([1-9]\d{0,4}) ?([smhdw])", text.lower())):
-        raise click.BadParameter("give a time such as 30m, 12h or 7d, or never.")
-    return int(span[1]) * _UNIT_SECONDS[span[2]]
+    try:
+        return lifetime_seconds(text)
+    except SetupError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 _expires_option = click.option(

@@ -1,0 +1,76 @@
+import { shared, toast } from "./state.js";
+import { useEffect, useState } from "./ui.js";
+
+const KEY = "toolcrib.key";
+const RETRY_MILLISECONDS = 2000;
+
+/** "starting", "in", "out" or "offline". */
+export const connection = shared("starting");
+/** What the server says has happened, which pages reload by. */
+export const pulse = shared(null);
+
+export class Unreachable extends Error {}
+
+export async function api(action, given = {}, { signal, key } = {}) {
+  const headers = { "X-Console-Key": key ?? localStorage.getItem(KEY) ?? "" };
+  const request = { method: "POST", headers, body: JSON.stringify(given), signal };
+  const response = await fetch(`/console/api/${action}`, request).catch(() => {
+    throw new Unreachable("toolcrib can't be reached. Is the server still running?");
+  });
+  const reply = await response.json().catch(() => undefined);
+  if (response.ok) return reply;
+  if (response.status === 401 && !key) connection.set("out");
+  throw new Error(reply?.error?.message ?? `The server answered ${response.status}.`);
+}
+
+/** For buttons. Shows a failure, and returns undefined for it. */
+export async function attempt(action, given) {
+  try {
+    return await api(action, given);
+  } catch (error) {
+    toast(error.message, { kind: "error" });
+  }
+}
+
+export const succeeds = async (action, given) => (await attempt(action, given)) !== undefined;
+export const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
+
+/** Loads again when `given` or `version` changes. The old data stays on show meanwhile. */
+export function useLoad(action, given = {}, version = "") {
+  const [state, setState] = useState({});
+  const [round, setRound] = useState(0);
+  useEffect(() => {
+    let isWanted = true;
+    api(action, given).then(
+      (data) => isWanted && setState({ data }),
+      (error) => isWanted && setState({ error: error.message }),
+    );
+    return () => (isWanted = false);
+  }, [action, JSON.stringify([given, version]), round]);
+  return { ...state, reload: () => setRound((count) => count + 1) };
+}
+
+export async function signIn(code) {
+  localStorage.setItem(KEY, await api("sign_in", {}, { key: code }));
+}
+
+export async function signOut() {
+  await attempt("sign_out");
+  localStorage.removeItem(KEY);
+  location.reload();
+}
+
+/** Returns when the browser is no longer signed in. */
+export async function followPulse() {
+  connection.set(localStorage.getItem(KEY) ? "starting" : "out");
+  while (connection.get() !== "out") {
+    try {
+      pulse.set(await api("pulse", { seen: connection.get() === "in" ? pulse.get() : null }));
+      connection.set("in");
+    } catch {
+      if (connection.get() === "out") return;
+      connection.set("offline");
+      await pause(RETRY_MILLISECONDS);
+    }
+  }
+}

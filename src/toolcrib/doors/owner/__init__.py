@@ -1,0 +1,1 @@
+"""What only the owner does, written once for the command line and the console."""

@@ -1,0 +1,57 @@
+"""Showing and saving settings."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from toolcrib.core.profiles import listed_tools
+from toolcrib.errors import SetupError
+from toolcrib.guard.secrets import MASK
+from toolcrib.settings import (
+    PURPOSES,
+    SECRET_SETTINGS,
+    Settings,
+    convert_setting,
+    home_folder,
+    require_setting,
+    settings_file,
+)
+from toolcrib.store.disk import replacing
+from toolcrib.text.urls import without_login
+from toolcrib.tools import built_in_catalogue
+
+
+def shown_settings(settings: Settings) -> dict[str, Any]:
+    values = {name: getattr(settings, name) for name in PURPOSES}
+    values["model_url"] = without_login(settings.model_url)
+    return values | {name: MASK for name in SECRET_SETTINGS if values[name]}
+
+
+def checked_setting(name: str, value: Any, source: str) -> Any:
+    converted = convert_setting(name, value, source)
+    if name == "roots":
+        return tuple(os.path.abspath(os.path.expanduser(root)) for root in converted)
+    if name == "profile":
+        listed_tools(built_in_catalogue(), converted)
+    return converted
+
+
+def save_settings(values: Mapping[str, Any]) -> Path:
+    """None takes a setting out. The file's comments stay."""
+    import tomlkit
+
+    path = settings_file(home_folder())
+    try:
+        document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
+    except ValueError as error:
+        raise SetupError(f"{path} is not valid TOML: {error}") from None
+    for name, value in values.items():
+        if value is not None:
+            document[name] = list(value) if isinstance(value, tuple) else value
+        elif document.pop(name, None) is None:
+            require_setting(name, str(path))
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with replacing(path, 0o600) as stream:
+        stream.write(tomlkit.dumps(document).encode())
+    return path
