@@ -16,18 +16,22 @@ from toolcrib.text.tokens import count_tokens
 _FOUND_SHOWN = 12
 
 
+def profiles(desk: Desk) -> list[str]:
+    return [*_PROFILES, EVERYTHING]
+
+
 def tools(desk: Desk) -> dict[str, Any]:
     catalogue = desk.runtime.catalogue
     costs = {tool.name: _tokens(tool) for tool in catalogue}
-    profiles = []
-    for name in (*_PROFILES, EVERYTHING):
+    lists = []
+    for name in profiles(desk):
         names = [tool.name for tool in listed_tools(catalogue, name)]
-        profiles.append(
+        lists.append(
             {"name": name, "tools": names, "tokens": sum(map(costs.__getitem__, names))}
         )
     return {
         "tools": [_described(tool, costs[tool.name]) for tool in catalogue],
-        "profiles": sorted(profiles, key=lambda profile: profile["tokens"]),
+        "profiles": sorted(lists, key=lambda profile: profile["tokens"]),
         "profile": desk.runtime.settings.profile,
     }
 
@@ -71,4 +75,4 @@ def _field(parameter: Parameter) -> dict[str, Any]:
     }
 
 
-ACTIONS = (tools, find_tools, try_tool)
+ACTIONS = (profiles, tools, find_tools, try_tool)
