@@ -1,7 +1,10 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import httpx2
 import pytest
 
-from support.processes import TOKEN, run_cli
+from support.processes import TOKEN, cli_json, run_cli, wait_until
+from toolcrib.guard.sandbox.choosing import working_sandbox
 
 
 def request(server, method, path, **how):
@@ -64,3 +67,19 @@ def test_a_weak_token_or_a_taken_port_stops_the_start(site, monkeypatch, token, 
     done = run_cli("serve", "--port", site.host.partition(":")[2])
     assert done.returncode == 1
     assert cause in done.stderr
+
+
+@pytest.mark.parametrize("route", ["/tools/shell_run", "/command/execute"])
+def test_stopping_the_server_ends_and_journals_a_running_command(serve, root, route):
+    if not working_sandbox("auto"):
+        pytest.skip("Needs a sandbox")
+    server = serve()
+    body = {"command": "touch begun; sleep 100; touch ended"}
+    body |= {"repository": root.name} if route == "/command/execute" else {}
+    with ThreadPoolExecutor() as pool:
+        pool.submit(request, server, "POST", route, headers=server.headers, json=body, timeout=60)
+        wait_until((root / "begun").exists)
+        server.close()
+    assert run_cli("undo").returncode == 0
+    assert not list(root.iterdir())
+    assert cli_json("log")[-1]["change"]

@@ -15,7 +15,7 @@ from starlette.types import Receive, Scope, Send
 
 from toolcrib.doors.console.actions import ACTIONS
 from toolcrib.doors.console.desk import Desk
-from toolcrib.doors.console.links import PATH, redeem
+from toolcrib.doors.console.links import PATH, console_link, redeem
 from toolcrib.doors.server.address import Address
 from toolcrib.doors.server.callers import Callers
 from toolcrib.doors.server.responses import error_response, json_response
@@ -65,6 +65,14 @@ class Console:
     def routes(self) -> list[Route]:
         # Every method and path is taken, so that none reaches a later route without a token.
         return [Route(path, _AnyMethod(self)) for path in (PATH, PATH + "/{name:path}")]
+
+    def new_link(self) -> str:
+        address = self._desk.address
+        url = address.url if address.has_remote_console else address.local_url
+        link = console_link(self._desk.runtime.database, url)
+        # The server's output may be going to a file that a model can read.
+        self._desk.callers.keep_secret(link.partition("=")[2])
+        return link
 
     def stop(self) -> None:
         self._desk.stop()

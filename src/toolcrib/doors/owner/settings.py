@@ -7,6 +7,7 @@ from typing import Any
 
 from toolcrib.core.profiles import listed_tools
 from toolcrib.errors import SetupError
+from toolcrib.extensions.catalogue import full_catalogue
 from toolcrib.guard.secrets import MASK
 from toolcrib.settings import (
     PURPOSES,
@@ -14,12 +15,12 @@ from toolcrib.settings import (
     Settings,
     convert_setting,
     home_folder,
+    load_settings,
     require_setting,
     settings_file,
 )
 from toolcrib.store.disk import replacing
 from toolcrib.text.urls import without_login
-from toolcrib.tools import built_in_catalogue
 
 
 def shown_settings(settings: Settings) -> dict[str, Any]:
@@ -33,7 +34,8 @@ def checked_setting(name: str, value: Any, source: str) -> Any:
     if name == "roots":
         return tuple(os.path.abspath(os.path.expanduser(root)) for root in converted)
     if name == "profile":
-        listed_tools(built_in_catalogue(), converted)
+        settings = load_settings()
+        listed_tools(full_catalogue(settings), converted, settings.profiles)
     return converted
 
 

@@ -95,4 +95,6 @@ def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
     gated: ASGIApp = Gate(app, callers, address, needs_no_token, error_shape_for)
     if origins := address.other_origins:
         gated = CORSMiddleware(gated, origins, allow_methods=["*"], allow_headers=["*"])
-    return Service(RequestLog(gated, runtime.redactor, console.owns), end_requests)
+    return Service(
+        RequestLog(gated, runtime.redactor, console.owns), end_requests, console.new_link()
+    )

@@ -18,6 +18,7 @@ class Service:
     app: ASGIApp
     end_requests: Callable[[], None]
     """Called as shutdown begins, so that long requests get a reply instead of being cut."""
+    console_link: str
 
 
 def listen(settings: Settings) -> socket.socket:

@@ -11,7 +11,7 @@ from toolcrib.doors.bridge.config import Config, load_config, refuse_tampering
 from toolcrib.doors.cli.answering import watch_approvals
 from toolcrib.doors.cli.options import common_options, given_flags, model_options, setting_option
 from toolcrib.doors.cli.terminal import owner_if_present, remark, show
-from toolcrib.doors.console.links import console_link, open_in_browser
+from toolcrib.doors.console.links import open_in_browser
 from toolcrib.doors.server.address import Address, as_origin
 from toolcrib.doors.server.tunnel import KINDS, tunnel
 from toolcrib.extensions.catalogue import full_catalogue
@@ -99,10 +99,9 @@ def command(
         service = build_app(runtime, address, bridge)
         for text in (*config.remarks, *bridge.drop_ins.remarks):
             remark(text)
-        link = console_link(runtime.database, address.url if remote_console else address.local_url)
-        show(_greeting(runtime, address, bridge, link))
+        show(_greeting(runtime, address, bridge, service.console_link))
         if opens_console:
-            open_in_browser(link)
+            open_in_browser(service.console_link)
         stop = threading.Event()
         stack.callback(stop.set)
         if ask:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from toolcrib.core.call import call
-from toolcrib.core.profiles import _PROFILES, EVERYTHING, listed_tools
+from toolcrib.core.profiles import PROFILES, listed_tools
 from toolcrib.core.tool import Parameter, Tool
 from toolcrib.doors.console.desk import Desk
 from toolcrib.doors.console.views import outcome_view
@@ -17,22 +17,21 @@ _FOUND_SHOWN = 12
 
 
 def profiles(desk: Desk) -> list[str]:
-    return [*_PROFILES, EVERYTHING]
+    own = (line.partition("=")[0].strip() for line in desk.runtime.settings.profiles)
+    return [*PROFILES, *own]
 
 
 def tools(desk: Desk) -> dict[str, Any]:
-    catalogue = desk.runtime.catalogue
+    catalogue, settings = desk.runtime.catalogue, desk.runtime.settings
     costs = {tool.name: _tokens(tool) for tool in catalogue}
     lists = []
     for name in profiles(desk):
-        names = [tool.name for tool in listed_tools(catalogue, name)]
-        lists.append(
-            {"name": name, "tools": names, "tokens": sum(map(costs.__getitem__, names))}
-        )
+        names = [tool.name for tool in listed_tools(catalogue, name, settings.profiles)]
+        lists.append({"name": name, "tools": names, "tokens": sum(map(costs.__getitem__, names))})
     return {
         "tools": [_described(tool, costs[tool.name]) for tool in catalogue],
         "profiles": sorted(lists, key=lambda profile: profile["tokens"]),
-        "profile": desk.runtime.settings.profile,
+        "profile": settings.profile,
     }
 
 

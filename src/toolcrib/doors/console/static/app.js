@@ -46,9 +46,9 @@ function Sidebar({ page, state }) {
     </nav>
     <a class="workspace" href="#/setup" title=${state.roots.join("\n")}>
       <${Icon} name="folder" /><span class="grow clipped">${state.roots.map(lastPart).join(", ")}</span>
-      <${Badge} tone=${state.mode === "full" ? "warn" : ""}>${state.mode}<//>
     </a>
     <div class="buttons">
+      <span class="grow"><${Badge} tone=${state.mode === "full" ? "warn" : ""}>${state.mode}<span class="wide-only"> mode</span><//></span>
       <${Button} kind="quiet" icon="theme" label="Switch between light and dark" onClick=${switchTheme} />
       <${Button} kind="quiet" icon="out" label="Sign out" onClick=${signOut} />
     </div>
@@ -73,9 +73,9 @@ function Shell({ state, isOffline }) {
   useEffect(() => void announce(state.approvals), [state.approvals.join()]);
   return html`<div class="shell">
     <${Sidebar} page=${page} state=${state} />
-    <main>
+    <main key=${page}>
       ${isOffline && html`<div class="offline" role="alert">The server has stopped answering. Trying again…</div>`}
-      ${View && html`<${Contained} key=${page}><${View} parts=${rest} /><//>`}
+      ${View && html`<${Contained}><${View} parts=${rest} /><//>`}
     </main>
   </div>`;
 }

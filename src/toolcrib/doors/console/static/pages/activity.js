@@ -52,7 +52,7 @@ export function Activity({ parts: [conversation = ""] }) {
   const set = (name) => (value) => setFilter((old) => ({ ...old, [name]: value }));
   const isFiltered = conversation || Object.values(filter).some(Boolean);
   const back = conversation && html`<a class="button" href="#/activity">All conversations</a>`;
-  return html`<${Page} title="Activity" about="Every tool call, from every host, as it happens." actions=${back} wide>
+  return html`<${Page} title="Activity" about="Every tool call, from every host, as it happens." actions=${back}>
     <div class="toolbar">
       <${Search} label="Search tools, arguments and results" onSearch=${set("words")} />
       <${Select} label="Kind" options=${KINDS} onPick=${set("only")} />

@@ -48,7 +48,7 @@ export function Approvals() {
       ${pending.map((approval, place) => html`
         <${Pending} key=${approval.id} approval=${approval} place=${place} onAnswered=${loaded.reload} />`)}
       ${!pending.length && html`<${Empty} icon="approvals" title="Nothing is waiting">
-        When a model needs your leave, in any host, its request shows here.
+        When a model needs your approval, in any host, its request shows here.
       <//>`}
       <${Grants} grants=${grants} onRevoked=${loaded.reload} />`}
     <//>

@@ -1,5 +1,6 @@
 import { html } from "../lib/ui.js";
 import { Page, Tabs } from "../parts/basics.js";
+import { Extensions } from "./extensions.js";
 import { Kept } from "./kept.js";
 import { Skills } from "./skills.js";
 
@@ -9,6 +10,7 @@ const TABS = {
   todos: ["Todos", kept("todo")],
   tasks: ["Tasks", kept("task")],
   skills: ["Skills", Skills],
+  extensions: ["Extensions", Extensions],
 };
 
 export const Library = ({ parts: [tab] }) => html`

@@ -1,5 +1,5 @@
 import { api, attempt } from "../lib/api.js";
-import { html, useState } from "../lib/ui.js";
+import { html, useEffect, useRef, useState } from "../lib/ui.js";
 import { asText, counted, duration } from "../lib/words.js";
 import { Badge, Button, Field, Form, Select } from "../parts/basics.js";
 import { Output, Pictures, Status, undo } from "../parts/calls.js";
@@ -78,6 +78,8 @@ export function ToolForm({ tool }) {
       label=${html`<code>${parameter.name}</code>${!parameter.required && html` <span class="muted small">optional</span>`}`}>
       <${Input} parameter=${parameter} value=${texts[parameter.name]} onInput=${(text) => setTexts({ ...texts, [parameter.name]: text })} />
     <//>`;
+  const answerBox = useRef();
+  useEffect(() => void (shown.at && answerBox.current.scrollIntoView({ block: "nearest" })), [shown.at]);
   const rare = tool.parameters.filter((each) => !each.listed);
   return html`<div class="stack tool-form">
     <div class="buttons"><h2 class="mono grow">${tool.name}</h2><${Effect} effect=${tool.effect} /><${Badge}>${counted(tool.tokens, "token")}<//></div>
@@ -87,13 +89,13 @@ export function ToolForm({ tool }) {
       ${tool.examples.slice(0, 3).map(([request, example]) => html`<${Button} kind="small chip" onClick=${() => setTexts(textsFrom(example))}>${request}<//>`)}
     </div>`}
     <${Form} class="stack" onSubmit=${() => run(argumentsFrom(texts, tool.parameters))}>
-      ${tool.parameters.filter((each) => each.listed).map(field)}
+      <div class="fields">${tool.parameters.filter((each) => each.listed).map(field)}</div>
       ${rare.length > 0 && html`<details open=${rare.some(({ name }) => texts[name]) || undefined}>
-        <summary class="muted small">${counted(rare.length, "more option")}</summary><div class="stack">${rare.map(field)}</div>
+        <summary class="muted small">${counted(rare.length, "more option")}</summary><div class="fields">${rare.map(field)}</div>
       </details>`}
       <div><button class="button primary">Run</button></div>
     <//>
-    ${shown.need ? html`<${Need} key=${shown.need.id} need=${shown.need} onAnswer=${answer} />`
-      : shown.outcome && html`<${Result} key=${shown.at} outcome=${shown.outcome} />`}
+    <div ref=${answerBox}>${shown.need ? html`<${Need} key=${shown.need.id} need=${shown.need} onAnswer=${answer} />`
+      : shown.outcome && html`<${Result} key=${shown.at} outcome=${shown.outcome} />`}</div>
   </div>`;
 }

@@ -61,7 +61,7 @@ function Browser({ tools, profiles, profile, named }) {
 
 export function Tools({ parts: [named] }) {
   const loaded = useLoad("tools");
-  return html`<${Page} title="Tools" about="A profile decides what is listed. Every other tool is still one search away for the model." wide>
+  return html`<${Page} title="Tools" about="A profile decides what is listed. Every other tool is still one search away for the model.">
     <${Loaded} from=${loaded}>${(data) => html`<${Browser} ...${data} named=${named} />`}<//>
   <//>`;
 }

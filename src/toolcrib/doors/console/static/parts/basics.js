@@ -29,8 +29,8 @@ export const Badge = ({ tone = "", children }) => html`<span class="badge ${tone
 
 export const Spinner = () => html`<span class="spinner" role="img" aria-label="Working" />`;
 
-export const Page = ({ title, about, actions, wide, children }) => html`
-  <div class="page ${wide ? "wide" : ""}">
+export const Page = ({ title, about, actions, children }) => html`
+  <div class="page">
     <header class="page-head">
       <div><h1>${title}</h1><p class="muted">${about}</p></div>
       ${actions}
