@@ -59,11 +59,12 @@ def test_diffs_mask_credentials_and_skip_what_is_not_text(owner, make_crib, root
     assert "not text" in blob["note"]
 
 
-def test_the_spilled_output_is_whole(owner, crib, root):
-    (root / "long.txt").write_text("".join(f"line {number}\n" for number in range(3000)))
-    crib.ok("file_read", path="long.txt", length=3000)
-    [name] = owner.ok("call_detail", call=1)["spills"]
-    assert "line 2999" in owner.ok("spill", name=name)["text"]
+def test_the_spilled_output_is_whole(owner, crib):
+    for name in ("first", "last"):
+        crib.ok("todo_add", text="word " * 700 + name)
+    assert "word last" not in crib.ok("todo_list")
+    [name] = owner.ok("call_detail", call=3)["spills"]
+    assert owner.ok("spill", name=name)["text"].endswith("word last")
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -183,3 +184,17 @@ def test_every_page_fits_a_phone_and_is_titled_toolcrib(page, server, crib):
         assert page.locator("main").evaluate("main => main.scrollWidth") <= 360, place
     click(page, "Sign out")
     expect(page.get_by_text("Sign in with a link")).to_be_visible()
+
+
+def test_an_owner_in_another_window_is_notified(page, make_crib):
+    page.add_init_script("""
+        document.hasFocus = () => false;
+        window.Notification = class {
+            static permission = "granted";
+            constructor(title, { body }) { document.body.dataset.notice = body; }
+        };
+    """)
+    page.reload()
+    expect(page.get_by_label("Message")).to_be_focused()
+    make_crib(mode="ask").fails("file_write", path="a.txt", content="a")
+    expect(page.locator("body")).to_have_attribute("data-notice", re.compile("a.txt"))

@@ -6,7 +6,7 @@ from toolcrib.core.runtime import Runtime
 from toolcrib.doors.console.views import readable
 from toolcrib.guard import steps
 from toolcrib.guard.credentials import is_credential_path, mask_private_keys, mask_values
-from toolcrib.text.decoding import decode
+from toolcrib.text.decoding import NotText, decode
 from toolcrib.text.wording import byte_size, counted
 from toolcrib.tools.files.diffs import unified_diff
 
@@ -78,8 +78,9 @@ def _text(blob: str | None, path: Path, runtime: Runtime) -> str:
         raise _NotShown("")
     if (size := stored.stat().st_size) > MAX_BYTES:
         raise _NotShown(f"{byte_size(size)}: too large to compare here.")
-    text = decode(stored.read_bytes())
-    if "\0" in text:
-        raise _NotShown(f"{byte_size(size)}, not text.")
+    try:
+        text = decode(stored.read_bytes())
+    except NotText:
+        raise _NotShown(f"{byte_size(size)}, not text.") from None
     mask = mask_values if is_credential_path(path) else mask_private_keys
     return mask(runtime.redactor.text(text))

@@ -30,8 +30,8 @@ from toolcrib.doors.server.gate import Gate
 from toolcrib.doors.server.request_log import RequestLog
 from toolcrib.doors.server.responses import ErrorShape, error_response
 from toolcrib.doors.server.running import Service
-from toolcrib.guard.commands import jobs
 from toolcrib.guard.server_token import server_token
+from toolcrib.guard.unfinished import stop_running
 
 MAX_BODY_BYTES = 32_000_000
 MAX_CALLS_AT_ONCE = 64
@@ -69,7 +69,7 @@ def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
         chat.stop_all()
         console.stop()
         bridge.stopping.begin()
-        jobs.stop_all()
+        stop_running()  # While their callers can still be answered, and the calls logged.
 
     app = Starlette(
         routes=[

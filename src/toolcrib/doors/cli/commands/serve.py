@@ -69,7 +69,6 @@ def command(
     from toolcrib.doors.bridge.repositories import Repositories
     from toolcrib.doors.server.app import build_app
     from toolcrib.doors.server.running import listen, run_server, url_of
-    from toolcrib.guard.commands import jobs
 
     if tunnel_kind and public_url:
         raise click.UsageError("Give --tunnel or --public-url, not both.")
@@ -106,7 +105,6 @@ def command(
         stack.callback(stop.set)
         if ask:
             threading.Thread(target=watch_approvals, args=(runtime, ask, stop), daemon=True).start()
-        stack.callback(jobs.stop_all)  # While the journal is still open.
         run_server(service, listener)
 
 
