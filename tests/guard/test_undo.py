@@ -1,12 +1,15 @@
 import os
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from support.files import make_tree, snapshot
+from support.files import make_tree, needs_posix, snapshot
 from support.processes import run_cli
 from toolcrib.errors import ToolError
 
@@ -83,3 +86,36 @@ def test_several_processes_lose_no_change(root):
     with ThreadPoolExecutor(4) as pool:
         assert [done.returncode for done in pool.map(add, range(12))] == [0] * 12
     assert sorted(map(int, (root / "a.txt").read_text().split())) == list(range(12))
+
+
+@needs_posix
+@pytest.mark.parametrize("steps_done", [1, 2, 3])
+def test_an_undo_that_was_killed_can_be_repeated(make_crib, root, steps_done):
+    make_tree(root, {"a.txt": "first", "b.txt": "bee"})
+    before, crib = snapshot(root), make_crib()
+    crib.session = replace(crib.session, run="one request")
+    crib.ok("file_edit", path="a.txt", old="first", new="second")
+    crib.ok("file_edit", path="a.txt", old="second", new="third")
+    crib.ok("file_move", path="b.txt", to="c.txt")
+    crib.ok("file_write", path="b.txt", content="new")
+    assert subprocess.run([sys.executable, "-c", KILLED_UNDO, str(steps_done)]).returncode == -9
+    assert snapshot(root) != before
+    crib.undo()
+    assert snapshot(root) == before
+
+
+KILLED_UNDO = """
+import os, sys
+from toolcrib.doors.cli.main import main
+from toolcrib.guard.journal import Recording
+
+left, run = int(sys.argv.pop()), Recording.run
+def run_until_killed(self, steps):
+    global left
+    run(self, steps)
+    if not (left := left - 1):
+        os.kill(os.getpid(), 9)
+Recording.run = run_until_killed
+sys.argv.append("undo")
+main()
+"""

@@ -109,6 +109,13 @@ class Journal:
                 raise
             self._finish(recording, summary, undoes)
 
+    def roll_back_run(self, run: str) -> None:
+        """Reverse and forget what a killed process left of this run."""
+        if change := self.of_run(run):
+            sql = "SELECT id, step FROM steps WHERE change = ? ORDER BY id"
+            recorded = [(row["id"], _step(row)) for row in self._database.run(sql, (change.id,))]
+            Recording(change.id, self._database, self.blobs, recorded).roll_back()
+
     def _finish(self, recording: "Recording", summary: str, undoes: Change | None) -> None:
         self._database.run(
             "UPDATE changes SET summary = summary || '; ' || ?1 WHERE id = ?2 AND summary != ?1",
@@ -174,11 +181,17 @@ class Journal:
 
 
 class Recording:
-    def __init__(self, change: int, database: Database, blobs: Blobs) -> None:
+    def __init__(
+        self,
+        change: int,
+        database: Database,
+        blobs: Blobs,
+        recorded: Sequence[tuple[int, Step]] = (),
+    ) -> None:
         self.change = change
         self._database = database
         self._blobs = blobs
-        self._recorded: list[tuple[int, Step]] = []
+        self._recorded = list(recorded)
 
     def run(self, steps: Sequence[Step]) -> None:
         for step in steps:

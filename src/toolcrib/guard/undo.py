@@ -34,8 +34,11 @@ def take_back(journal: Journal, change_id: int | None, *, force: bool) -> Undone
     verb = "redo" if change.is_undo else "undo"
     summary = f"{verb} of: {change.summary.split('of: ', change.is_undo)[-1]}"
     set_aside: list[Path] = []
+    # An undo that was cut off leaves files that its first steps no longer fit.
+    run = f"undo {change.id}"
+    journal.roll_back_run(run)
     try:
-        with journal.recording(summary, undoes=change) as recording:
+        with journal.recording(summary, run=run, undoes=change) as recording:
             for step in reversed(journal.steps_of(change)):
                 set_aside += _reverse(step, recording, journal.blobs, force)
     except Conflict as conflict:

@@ -7,6 +7,7 @@ from contextlib import closing
 
 MAX_KEYWORDS = 32
 SHORTEST_STEM = 4
+_LONGEST_QUERY = 20_000
 
 # Thai, kana, Han and Hangul: no spaces between words, or endings that are joined to them.
 _UNSPACED = re.compile(
@@ -41,7 +42,7 @@ def spaced(text: str, *, singles: bool = True) -> str:
 
 
 def keywords(text: str) -> list[str]:
-    every_word = list(dict.fromkeys(words(spaced(text, singles=False))))
+    every_word = list(dict.fromkeys(words(spaced(text[:_LONGEST_QUERY], singles=False))))
     return ([word for word in every_word if word not in FILLER] or every_word)[:MAX_KEYWORDS]
 
 
