@@ -23,6 +23,9 @@ _FURNITURE = (
 _DATA_TABLES = "//table[not(.//table) and .//th and count(.//tr) > 2]"
 _IN_MAIN_TEXT = "[not(ancestor::nav or ancestor::aside or ancestor::footer)]"
 _LINK_TARGET = re.compile(r"\]\([^)\s]*\)")
+_REFRESH = "//meta[translate(@http-equiv, 'REFSH', 'refsh')='refresh'][not(ancestor::noscript)]"
+_REFRESH_TARGET = re.compile(r"""[\s\d.]*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_LONGEST_SHELL = 300
 _APP_MOUNTS = "//*[@id='root' or @id='app' or @id='__next' or @id='__nuxt' or name()='app-root']"
 
 
@@ -49,6 +52,17 @@ class WebPage:
         return ""
 
     def main_markdown(self) -> str:
+        text = self._main_content()
+        if len(text) <= _LONGEST_SHELL and (target := self._forwards_to()):
+            return f"{text}\n\nThis page forwards to {target}".lstrip()
+        return text
+
+    def _forwards_to(self) -> str:
+        found = _REFRESH_TARGET.match(self.tree.xpath(f"string({_REFRESH}/@content)"))
+        target = self.absolute(found[1]) if found else ""
+        return target if _is_web(target) else ""
+
+    def _main_content(self) -> str:
         if self._size <= _SHORT_PAGE_BYTES:
             return self.whole_markdown()
         article = self._article()
@@ -94,7 +108,7 @@ class WebPage:
 
     def needs_scripts(self, text: str) -> bool:
         """Whether `text`, its Markdown, is only the shell that its scripts would fill."""
-        if len(text) > 300 or self.tree.find(".//script") is None:
+        if len(text) > _LONGEST_SHELL or self.tree.find(".//script") is None:
             return False
         is_unfilled = any(not each.text_content().strip() for each in self.tree.xpath(_APP_MOUNTS))
         says_so = re.search(r"(?i)\b(loading|javascript)\b", text)

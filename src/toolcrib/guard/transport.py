@@ -1,5 +1,6 @@
 """One HTTP exchange with an address that has been checked, bounded in time and size."""
 
+import re
 import socket
 import threading
 import time
@@ -17,6 +18,7 @@ from toolcrib.models.http import tls_context
 from toolcrib.settings import Settings
 
 _CONNECT_SECONDS = 5
+_GZIP_NAME = re.compile(r"""\.t?gz["']?(;|$)""", re.IGNORECASE)
 _USUAL_HEADERS = {
     "User-Agent": "Mozilla/5.0 (compatible; toolcrib)",
     "Accept": "*/*",
@@ -117,12 +119,16 @@ class Transport:
         if redirect:
             return page
         if self.receiver:
-            self.receiver(page, self._blocks_in_time(response))
+            blocks = response.iter_bytes()
+            if _is_gzip_file(url, page):
+                headers = {n: v for n, v in page.headers.items() if n != "content-encoding"}
+                page, blocks = replace(page, headers=headers), response.iter_raw()
+            self.receiver(page, self._in_time(blocks))
             return page
         return replace(page, body=self._capped_body(response))
 
-    def _blocks_in_time(self, response: httpx2.Response) -> Iterator[bytes]:
-        yield from response.iter_bytes()
+    def _in_time(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
+        yield from blocks
         # Where no length was announced, our own hanging up looks like the body's end.
         if time.monotonic() >= self._deadline:
             raise httpx2.ReadTimeout("timed out")
@@ -137,6 +143,14 @@ class Transport:
                     f"The page is larger than {limit} MB. web_download saves larger files."
                 )
         return bytes(body)
+
+
+def _is_gzip_file(url: httpx2.URL, page: Page) -> bool:
+    """Many servers announce a .gz file's own compression as if it were the transfer's."""
+    if page.headers.get("content-encoding", "").lower() not in ("gzip", "x-gzip"):
+        return False
+    names = (url.path, page.headers.get("content-disposition", ""))
+    return page.media_type.endswith("gzip") or any(map(_GZIP_NAME.search, names))
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from support.shop_api import api_visits, sent, serve_shop
 from support.site import Site
 from toolcrib.core.context import Context
 from toolcrib.tools.api.mounting import operations_of
+from toolcrib.tools.api.replies import records_in
 
 KEY = "canary-7-key"
 PRODUCTS = "GET /products"
@@ -239,3 +240,66 @@ def test_null_clears_a_field(crib, site):
     site.page("/v1/things", {})
     crib.ok("api_call", docs=docs, request="PATCH /things", arguments={"labels": None})
     assert site.visits[-1].json() == {"labels": None}
+
+
+def serve_seven(site, name, first=0, wrap=lambda records: records, schema=None):
+    """Seven records, three to a page, with nothing to say that there are more."""
+
+    def answer(handler):
+        number = int(handler.path.partition("=")[2] or first) - first
+        start = number * 3 if name == "page" else number
+        handler.reply(wrap(list(range(7))[start : start + 3]))
+
+    site.routes["/v1/things"] = answer
+    return spec_of(site, "get", parameters=[{"name": name, "in": "query", "schema": schema or {}}])
+
+
+@pytest.mark.parametrize(
+    "how",
+    [
+        {"name": "page", "first": 1},
+        {"name": "page", "first": 1, "schema": {"default": 1}},
+        {"name": "page", "first": 0},
+        {"name": "offset"},
+        {"name": "offset", "wrap": lambda records: {"count": len(records), "data": records}},
+    ],
+)
+def test_a_list_with_no_total_is_read_to_its_end(crib, site, how):
+    docs = serve_seven(site, **how)
+    assert "More pages may remain" in crib.ok("api_call", docs=docs, request="GET /things")
+    assert "6 items\n[More" in crib.ok("api_call", docs=docs, request="GET /things", pages=2)
+    whole = crib.call("api_call", docs=docs, request="GET /things", pages=10)
+    assert records_in(whole.data["body"]) == list(range(7))
+    assert "remain" not in whole.text
+
+
+def test_a_list_that_says_it_has_ended_is_not_asked_for_more(crib, site):
+    docs = serve_seven(site, "page", wrap=lambda records: {"next": None, "data": records})
+    assert (
+        len(crib.call("api_call", docs=docs, request="GET /things", pages=9).data["requests"]) == 1
+    )
+
+
+def test_a_server_that_ignores_the_page_gives_no_record_twice(crib, site):
+    docs = serve_seven(site, "page")
+    site.page("/v1/things", [1, 2])
+    assert crib.call("api_call", docs=docs, request="GET /things", pages=9).data["body"] == [1, 2]
+
+
+def test_a_replys_first_line_is_a_request(crib, site, docs, keep):
+    text = crib.ok("api_call", docs=docs, request="GET /customers/8/orders?status=paid")
+    assert crib.ok("api_call", docs=docs, request=text.splitlines()[0]) == text
+    other = keep(Site())
+    assert "as endpoint" in crib.fails(
+        "api_call", docs=docs, request=f"GET {other.url}/v1/products"
+    )
+    assert other.visits == []
+
+
+@pytest.mark.parametrize("given", ["3", ["3"], "[3]", 3])
+def test_the_items_of_a_list_get_their_type(crib, site, given):
+    schema = {"properties": {"labels": {"type": "array", "items": {"type": "integer"}}}}
+    docs = spec_of(site, "post", requestBody={"content": {"application/json": {"schema": schema}}})
+    site.page("/v1/things", {})
+    crib.ok("api_call", docs=docs, request="POST /things", arguments={"labels": given})
+    assert site.visits[-1].json() == {"labels": [3]}

@@ -137,3 +137,9 @@ def test_powers_and_tall_cells_keep_their_meaning(crib, site):
     rows = "<tr><th>Day<th>Dose<tr><td rowspan=2>Mon<td>10<sup>3</sup><tr><td>2<tr><td>Tue<td>5"
     text = crib.ok("web_fetch", url=site.page("/a", f"<table>{rows}</table>"))
     assert text.endswith("| Mon | 10<sup>3</sup> |\n| Mon | 2 |\n| Tue | 5 |")
+
+
+@pytest.mark.parametrize("content", ["0; url=/new", "5;URL='new'", "0,/new"])
+def test_a_page_that_only_forwards_says_where_to(crib, site, content):
+    url = site.page("/old", f'<html><meta http-equiv="Refresh" content="{content}"></html>')
+    assert crib.ok("web_fetch", url=url) == f"This page forwards to {site.url}/new"

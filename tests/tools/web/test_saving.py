@@ -1,3 +1,4 @@
+import gzip
 import hashlib
 import time
 
@@ -126,3 +127,19 @@ def test_other_changes_go_on_during_a_fetch_and_are_not_overwritten(crib, site, 
     site.routes["/slow"] = write_meanwhile
     assert "already exists" in crib.fails(tool, url=f"{site.url}/slow", path="a.md")
     assert (root / "a.md").read_text().strip() == "Mine"
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "stays_packed"),
+    [
+        ("/x.tar.gz", {}, True),
+        ("/x.TGZ", {}, True),
+        ("/get", {"Content-Disposition": 'attachment; filename="x.tar.gz"'}, True),
+        ("/x.csv", {}, False),
+    ],
+)
+def test_a_gzip_file_is_saved_as_it_was_published(crib, site, root, path, headers, stays_packed):
+    packed = gzip.compress(CONTENT)
+    url = site.page(path, packed, headers={"Content-Encoding": "gzip", **headers})
+    crib.ok("web_download", url=url, path="saved")
+    assert (root / "saved").read_bytes() == (packed if stays_packed else CONTENT)

@@ -29,7 +29,8 @@ MAX_REQUEST_CHARACTERS = 4000
 _ALL_PAGES = 10
 _PLAN_SECONDS = 3600
 _SPELT_OUT = re.compile(
-    rf"(?:(?P<method>{'|'.join(METHODS)})\s+)?(?P<path>/[^\s?]*)(?:\?(?P<query>\S*))?",
+    rf"(?:(?P<method>{'|'.join(METHODS)})\s+)?(?P<origin>https?://[^\s/?]+)?"
+    r"(?P<path>/[^\s?]*)(?:\?(?P<query>\S*))?",
     re.IGNORECASE,
 )
 _WANTS_ALL = re.compile(r"\b(?:all|every|how many|count|number of)\b", re.IGNORECASE)
@@ -54,7 +55,8 @@ def call_api(context: Context, wish: Wish, key: str = "", offered_key: str = "")
     api = load_api(context, wish.docs, wish.request)
     client = client_for(context, api, wish, key, offered_key)
     if spelt := _SPELT_OUT.fullmatch(wish.request):
-        operation, values = _named(client, (spelt["method"] or "GET").upper(), spelt["path"])
+        path = client.path_of(spelt["origin"], spelt["path"]) if spelt["origin"] else spelt["path"]
+        operation, values = _named(client, (spelt["method"] or "GET").upper(), path)
         pairs = parse_qsl(spelt["query"] or "", keep_blank_values=True)
         for name, value in pairs:
             if name in operation.named and operation.named[name].required:

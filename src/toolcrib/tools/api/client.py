@@ -9,10 +9,10 @@ from typing import Any
 from toolcrib.core.context import Context
 from toolcrib.errors import ToolError
 from toolcrib.guard.secrets import Redactor
-from toolcrib.guard.web_urls import parse_url
+from toolcrib.guard.web_urls import is_same_origin, parse_url
 from toolcrib.tools.api.keys import Keys, places_for
 from toolcrib.tools.api.operations import Api, KeyPlace, Operation
-from toolcrib.tools.api.paging import next_request
+from toolcrib.tools.api.paging import next_page
 from toolcrib.tools.api.replies import Reply, records_in
 from toolcrib.tools.api.requests import Request, build
 
@@ -46,6 +46,14 @@ class Client:
             raise ToolError("The docs don't say where the API is. Give its base URL as endpoint.")
         return base.rstrip("/")
 
+    def path_of(self, origin: str, path: str) -> str:
+        """A whole address, such as a reply's first line, as a path of this API."""
+        base = self.base_for(Operation("GET", "/"))
+        if not is_same_origin(parse_url(origin), parse_url(base)):
+            raise ToolError(f"The API is at {base}. To call {origin}, give that as endpoint.")
+        prefix = parse_url(base).path.rstrip("/")
+        return path.removeprefix(prefix) if path.startswith(f"{prefix}/") else path
+
     def call(
         self,
         operation: Operation,
@@ -68,20 +76,33 @@ class Client:
         return reply
 
     def _add_pages(self, reply: Reply, operation: Operation, key: str, pages: int) -> None:
-        last, seen = reply, {reply.request.url}
-        while (following := next_request(last, operation)) and following.url not in seen:
-            if len(seen) == pages:
-                reply.note = "More pages remain: raise pages to get them."
+        last, seen, read, was_told = reply, {reply.request.url}, 1, False
+        while (page := next_page(last, operation)) and page.request.url not in seen:
+            if was_told and page.is_guess:
+                return  # An API that has pointed to each next page has ended by pointing to none.
+            was_told = not page.is_guess
+            if read == pages:
+                remain = "may remain" if page.is_guess else "remain"
+                reply.note = f"More pages {remain}: raise pages to get them."
                 return
-            seen.add(following.url)
-            earlier, last = last, self._send(following, key, reply.key_place)
+            seen.add(page.request.url)
+            earlier, last = records_in(last.value), self._send(page.request, key, reply.key_place)
+            if page.is_guess and last.status in (404, 416):
+                return
             if not last.ok:
-                reply.note = f"The list is incomplete: page {len(seen)} gave HTTP {last.status}."
+                verb = "may be" if page.is_guess else "is"
+                reply.note = f"The list {verb} incomplete: page {read + 1} gave HTTP {last.status}."
                 return
             more = records_in(last.value)
-            if not more or more == records_in(earlier.value):
+            if more == earlier and page.may_repeat:
+                continue
+            if not more or more == earlier:
                 return
+            is_short = len(more) < len(earlier)
             records_in(reply.value).extend(more)
+            read += 1
+            if page.is_guess and is_short:
+                return
 
     def _send(self, request: Request, key: str, place: KeyPlace | None) -> Reply:
         keyed = request.with_key(key, place) if place else request

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from toolcrib.errors import ToolError
@@ -13,14 +13,26 @@ from toolcrib.tools.api.requests import Request
 from toolcrib.tools.api.schemas import as_dict
 
 _NEXT_LINK = re.compile(r"""<([^<>]*)>[^<]*?rel=["']?next\b""")
+_PAGING_LINK = re.compile(r"""rel=["']?(?:first|prev|last)""")
 _HOLDERS = ("links", "meta", "paging", "pagination", "pageinfo", "responsemetadata")
 _LINKS = ("next", "nexturl", "nextlink", "nextpageurl", "nextpage", "odatanextlink")
 _CURSORS = ("nextcursor", "nextpagetoken", "nexttoken", "endcursor", "next", "offset", "after")
 _CURSOR_PARAMETERS = ("cursor", "startcursor", "pagetoken", "nexttoken", "after", "next", "offset")
 _TOTALS = ("total", "totalcount", "totalresults", "totalelements", "count")
+_ENDINGS = {"hasmore", "hasnextpage", "totalpages", "lastpage", *_LINKS}
+_SIZES = {"perpage", "pagesize", "limit", "size"}
 
 
-def next_request(reply: Reply, operation: Operation) -> Request | None:
+@dataclass(frozen=True)
+class NextPage:
+    request: Request
+    is_guess: bool = False
+    """The reply does not say whether there is more."""
+    may_repeat: bool = False
+    """It is page 1, of a list that may count from 0 or from 1."""
+
+
+def next_page(reply: Reply, operation: Operation) -> NextPage | None:
     if not (records := records_in(reply.value)):
         return None
     facts = _facts(reply.value)
@@ -28,19 +40,46 @@ def next_request(reply: Reply, operation: Operation) -> Request | None:
     links = [header and header[1], *(facts.get(name) for name in _LINKS)]
     for link in (as_dict(each).get("href", each) for each in links):
         if isinstance(link, str) and link.startswith(("http://", "https://", "/", "?")):
-            return _following(reply.request, link)
+            following = _following(reply.request, link)
+            return NextPage(following) if following else None
     if facts.get("hasmore") is False or facts.get("hasnextpage") is False:
         return None
     if total := reply.headers.get("x-total-count", "")[:18]:
         facts.setdefault("total", int(total) if total.isdecimal() else None)
+    if facts.get("count") == len(records):
+        del facts["count"]  # As likely the page's size as the list's.
     named = {_plain(each.name): each for each in operation.parameters if each.place == "query"}
     sent = {_plain(name): value for name, value in reply.request.query}
     first_page = 0 if "page" in named and _counts_from_zero(named["page"], facts, sent) else 1
-    if not (step := _step(facts, records, sent, set(named), first_page)):
+    if step := _step(facts, records, sent, set(named), first_page):
+        return NextPage(_turned(reply.request, named[step[0]], step[1]))
+    has_total = any(isinstance(facts.get(name), int) for name in _TOTALS)
+    if has_total or _ENDINGS & facts.keys() or _PAGING_LINK.search(reply.headers.get("link", "")):
         return None
-    name = named[step[0]].name
-    others = [pair for pair in reply.request.query if pair[0] != name]
-    return replace(reply.request, query=[*others, (name, str(step[1]))])
+    return _guess(reply.request, len(records), named, sent)
+
+
+def _guess(
+    request: Request, count: int, named: dict[str, Parameter], sent: dict[str, str]
+) -> NextPage | None:
+    # Only the default size tells a short page: a server may give fewer than it was asked for.
+    sizes = (named[name].schema.get("default") for name in named.keys() & (_SIZES - sent.keys()))
+    if any(isinstance(size, int) and count < size for size in sizes):
+        return None
+    name = next((name for name in ("offset", "skip", "page") if name in named), None)
+    name = "page" if "page" in named and "page" in sent else name
+    if name is None or not sent.get(name, "0").isdecimal():
+        return None
+    if name != "page":
+        return NextPage(_turned(request, named[name], _number(sent.get(name), 0) + count), True)
+    current = sent.get(name, str(named[name].schema.get("default", "")))
+    following = _turned(request, named[name], _number(current, 0) + 1)
+    return NextPage(following, is_guess=True, may_repeat=not current.isdecimal())
+
+
+def _turned(request: Request, parameter: Parameter, value: object) -> Request:
+    others = [pair for pair in request.query if pair[0] != parameter.name]
+    return replace(request, query=[*others, (parameter.name, str(value))])
 
 
 def _counts_from_zero(page: Parameter, facts: dict[str, Any], sent: dict[str, str]) -> bool:

@@ -12,6 +12,7 @@ from toolcrib.guard.secrets import MASK
 from toolcrib.text.wording import did_you_mean, listed
 from toolcrib.tools.api.listing import details
 from toolcrib.tools.api.operations import FORM, JSON, MULTIPART, KeyPlace, Operation, Parameter
+from toolcrib.tools.api.schemas import as_dict
 from toolcrib.values import ValueType
 
 _PYTHON_TYPES = {"integer": int, "number": float, "boolean": bool, "object": dict[str, Any]}
@@ -113,13 +114,19 @@ def _converted(name: str, parameter: Parameter, value: Any) -> Any:
     if parameter.place not in ("field", "body") or value is None:
         return value
     try:
-        if parameter.type == "array":
-            is_json = isinstance(value, str) and value.lstrip().startswith("[")
-            return json.loads(value) if is_json else value if isinstance(value, list) else [value]
-        if isinstance(value, str) and parameter.type in _PYTHON_TYPES:
-            return ValueType(_PYTHON_TYPES[parameter.type]).convert(value)
+        if parameter.type != "array":
+            return _as_type(parameter.type, value)
+        if isinstance(value, str) and value.lstrip().startswith("["):
+            value = json.loads(value)
+        kind = str(as_dict(parameter.schema.get("items")).get("type"))
+        return [_as_type(kind, each) for each in (value if isinstance(value, list) else [value])]
     except ValueError as error:
         raise ToolError(f"{name}: {error}.") from None
+
+
+def _as_type(kind: str, value: Any) -> Any:
+    if isinstance(value, str) and kind in _PYTHON_TYPES:
+        return ValueType(_PYTHON_TYPES[kind]).convert(value)
     return value
 
 
