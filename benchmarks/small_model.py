@@ -4,6 +4,7 @@ uv run python benchmarks/small_model.py --model FILE.gguf [--part tuning] [CONTE
 """
 
 import argparse
+import os
 import shutil
 import statistics
 import subprocess
@@ -17,6 +18,8 @@ from everyday.contenders import CONTENDERS
 from everyday.tasks import fault, load_tasks, snapshot, unasked_changes
 from harness import TOOLCRIB, model_server, print_row, scratch_root
 
+_OFF_THE_MACHINE = "web_search,browser_*,video_download,firecrawl_run,git_clone"
+
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
@@ -28,6 +31,7 @@ def main():
     parser.add_argument("--only", default="", help="a kind, a workspace or words of a request")
     parser.add_argument("--show", choices=("none", "failed", "all"), default="none")
     options = parser.parse_args()
+    os.environ["TOOLCRIB_DENY_TOOLS"] = _OFF_THE_MACHINE
     tasks = [task for task in load_tasks() if task.part == options.part]
     tasks = [task for task in tasks if options.only in f"{task.kind} {task.workspace} {task.ask}"]
     print_row(

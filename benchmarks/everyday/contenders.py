@@ -47,7 +47,7 @@ def _host(start_servers, calls, model_url, root, site, request):
     with ExitStack() as stack:
         servers = [stack.enter_context(server) for server in start_servers(root, site)]
         started = time.perf_counter()  # A host keeps its servers running.
-        report = run_loop(model_url, servers, root, request, calls)
+        report = run_loop(model_url, servers, site, request, calls)
         return {**report, "seconds": time.perf_counter() - started}
 
 

@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 
 import httpx2
 
 from toolcrib.agent.schemas import portable
 
-_SYSTEM = """You help the user with the files in {root}. You have these tools:
+_SYSTEM = """You help the user with their files. Paths are relative to their folder, which is
+".". You have these tools:
 {tools}
 To use one, reply {{"name": ..., "arguments": {{...}}}}. Its result follows."""
 _MAY_ANSWER = ' When you know the answer, reply {"answer": ...}.'
@@ -16,7 +18,7 @@ _LONGEST_RESULT_CHARACTERS = 5000
 _LONGEST_REPLY = 200
 
 
-def run_loop(model_url, servers, root, request, calls):
+def run_loop(model_url, servers, site, request, calls):
     """With `calls` 1, one call and then an answer. With more, the model may also answer early."""
     tools = {
         tool["name"]: (server, tool)
@@ -30,7 +32,7 @@ def run_loop(model_url, servers, root, request, calls):
         )
         for _, tool in tools.values()
     )
-    system = _SYSTEM.format(root=root, tools=listing) + _MAY_ANSWER * (calls > 1)
+    system = _SYSTEM.format(tools=listing) + _MAY_ANSWER * (calls > 1)
     messages = [{"role": "system", "content": system}, {"role": "user", "content": request}]
     choices = [_call_schema(tool) for _, tool in tools.values()]
     report = {"steps": [], "tokens": 0}
@@ -45,8 +47,7 @@ def run_loop(model_url, servers, root, request, calls):
         if "answer" in call:
             return {**report, "answer": call["answer"]}
         report["steps"].append(call)
-        result = tools[call["name"]][0].request("tools/call", call)
-        text = "".join(part.get("text", "") for part in result["content"])
+        text = _result(tools[call["name"]][0], call, site)
         follow_up = f"Result:\n{text[: _LONGEST_RESULT_CHARACTERS // min(calls, 2)]}"
         messages += [
             {"role": "assistant", "content": reply},
@@ -55,6 +56,16 @@ def run_loop(model_url, servers, root, request, calls):
     messages[-1]["content"] += f"\n\nNow answer in plain words: {request}"
     answer = _complete(model_url, messages, report, _ANSWER)
     return {**report, "answer": answer.partition(":")[2].strip(' "}\n')}
+
+
+def _result(server, call, site):
+    """The model makes up addresses, and the benchmark must reach no site but its own."""
+    written = json.dumps(call).replace(site, "")
+    is_fetch = re.search(r"fetch|web_|browser|http|api_|clone", written)
+    if is_fetch and (site not in json.dumps(call) or "://" in written):
+        return "That address could not be reached."
+    result = server.request("tools/call", call)
+    return "".join(part.get("text", "") for part in result["content"])
 
 
 def _call_schema(tool):
