@@ -94,7 +94,7 @@ def test_what_code_can_work_out_needs_no_model(ask, model, root, question, chang
         "Delete the .tmp files that are older than a year",
         "Delete a.tmp if it is empty",
         "Delete everything",
-        "Pull the milk line out of list.txt",
+        "Pull the 'milk' line out of list.txt",
         "Remove the caviar from list.txt",
         "Delete the story about the whale from my blog",
         "Email list.txt to the shop",

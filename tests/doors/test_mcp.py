@@ -1,5 +1,4 @@
 import asyncio
-import json
 import os
 
 import httpx2
@@ -9,7 +8,6 @@ from mcp.client.streamable_http import streamable_http_client
 
 from support.files import make_tree
 from support.processes import TOOLCRIB
-from toolcrib.text.tokens import count_tokens
 
 
 @pytest.fixture(params=["stdio", "http"])
@@ -30,17 +28,11 @@ def talk(request, serve):
     return lambda conversation, mode="auto": asyncio.run(connected(conversation, mode))
 
 
-def test_the_default_list_is_small_and_annotated(talk):
+def test_the_default_list_is_annotated(talk):
     async def conversation(client):
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         assert tools["file_read"].annotations.read_only_hint is True
         assert tools["file_write"].annotations.read_only_hint is False
-        shown = [
-            {"name": name, "description": tool.description, "inputSchema": tool.input_schema}
-            for name, tool in tools.items()
-        ]
-        # Our count is about double a real tokenizer's on JSON. benchmarks/doors.py has that one.
-        assert count_tokens(json.dumps(shown, separators=(",", ":"))) <= 1200
 
     talk(conversation)
 

@@ -48,6 +48,18 @@ def test_our_token_count_is_never_far_below_the_real_one():
             assert count_tokens(sample * 10) >= 0.75 * len(reply.json()["tokens"]), sample
 
 
+def test_the_default_tool_list_is_at_most_800_tokens(crib):
+    shown = [
+        {"name": tool.name, "description": tool.summary, "inputSchema": tool.schema}
+        for tool in crib.runtime.listed
+    ]
+    content = json.dumps(shown, separators=(",", ":"))
+    path = ModelShelf.of(load_settings()).get(SMALLEST, print)
+    with embedded_engine(path, 2048) as info, server_client(info.url, info.api_key, 30) as http:
+        reply = http.post(info.url.replace("/v1", "/tokenize"), json={"content": content})
+    assert len(reply.json()["tokens"]) <= 800
+
+
 def test_the_engine_stays_loaded_between_runs_and_ends_with_its_state(tmp_path, monkeypatch):
     monkeypatch.setenv("TOOLCRIB_ENGINE_MINUTES", "1")
     record, numbers = tmp_path / "state/engine/record.json", set()

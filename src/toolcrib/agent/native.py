@@ -28,11 +28,9 @@ _CUT_OFF = "The call was cut off by the token limit, so it was not run. Send les
 
 
 def run_native(turn: Turn, request: Request) -> None:
-    ours = _offered_tools(turn, request)
-    options = {**request.options, "tools": [*map(_as_function, ours), *_client_tools(request)]}
-    if request.tool_choice != "auto":
-        options |= {"tools": _client_tools(request), "tool_choice": request.tool_choice}
-    start = with_instruction(_INSTRUCTION.format(today=date.today()), request.messages)
+    instruction = f"{_INSTRUCTION.format(today=date.today())}\n{turn.session.briefing}".strip()
+    start = with_instruction(instruction, request.messages)
+    ours: list[Tool] = []
 
     def is_offered(name: str) -> bool:
         return (
@@ -40,6 +38,10 @@ def run_native(turn: Turn, request: Request) -> None:
         )
 
     while True:
+        ours = _offered_tools(turn, request)  # A call may have switched the profile.
+        options = {**request.options, "tools": [*map(_as_function, ours), *_client_tools(request)]}
+        if request.tool_choice != "auto":
+            options |= {"tools": _client_tools(request), "tool_choice": request.tool_choice}
         speech = Speech(turn.say)
         reply = turn.complete([*start, *turn.transcript], speech.hear, **options)
         calls = reply.tool_calls
@@ -83,8 +85,8 @@ def _offered_tools(turn: Turn, request: Request) -> list[Tool]:
     runtime = turn.session.runtime
     suggested = runtime.finder.tools(instruction_part(typed_part(request.question)), _SHORTLISTED)
     room = turn.context_tokens // 3
-    if sum(map(_size, runtime.listed)) <= room:
-        wanted = [*runtime.listed, *suggested]
+    if sum(map(_size, listed := turn.session.listed)) <= room:
+        wanted = [*listed, *suggested]
     else:
         ways_out = map(runtime.catalogue.get, ("tool_find", "tool_call"))
         wanted = [*ways_out, *suggested, *listed_tools(runtime.catalogue, "minimal")]

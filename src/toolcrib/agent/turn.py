@@ -29,6 +29,8 @@ _LARGEST_BUDGET_FACTOR = 8
 _THINKING_NEEDS_CONTEXT = 16_384
 # What a chat template adds to explain tools.
 _TOOL_TEMPLATE_TOKENS = 200
+# These change the store, where the journal does not see them.
+_KEPT_STATE = ("memory_", "todo_", "task_")
 _SAME_RESULT_LIMIT = 3
 
 
@@ -72,9 +74,13 @@ class Turn:
     def actions(self) -> list[Outcome]:
         """The steps that changed a file, or may have changed something else."""
         catalogue = self.session.runtime.catalogue
-        outward = {tool.name for tool in catalogue if tool.effect in (Effect.RUNS, Effect.ACTS)}
-        ran = (step for step in self.steps if not step.refused)
-        return [step for step in ran if step.change or step.tool in outward]
+
+        def has_acted(step: Outcome) -> bool:
+            effect = tool.effect if (tool := catalogue.lookup(step.tool)) else None
+            is_kept = step.ok and effect is Effect.CHANGES and step.tool.startswith(_KEPT_STATE)
+            return bool(step.change) or is_kept or effect in (Effect.RUNS, Effect.ACTS)
+
+        return [step for step in self.steps if not step.refused and has_acted(step)]
 
     def say(self, piece: str) -> None:
         self.answer += piece

@@ -17,8 +17,8 @@ _IN_EVERY_LARGER = "tool_help tool_profile tool_request skill_find skill_read"
 # Each is made of tools, patterns and other profiles, and lists minimal's tools first.
 PROFILES = {
     _SMALLEST: (
-        "file_read file_write file_edit file_search file_find shell_run web_fetch tool_find "
-        "tool_call"
+        "file_read file_write file_edit file_search file_find file_move file_delete data_query "
+        "math_calculate shell_run web_fetch tool_find tool_call"
     ),
     "web": "web_* browser_* http_request api_* firecrawl_run video_download script_run",
     "data": "file_list file_tree file_patch data_* archive_* date_calculate math_calculate",

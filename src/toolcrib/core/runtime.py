@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from toolcrib.core.catalogue import Catalogue
-from toolcrib.core.profiles import inventory, listed_tools
+from toolcrib.core.profiles import PROFILES, inventory, listed_tools
 from toolcrib.core.style import INSTRUCTIONS
 from toolcrib.core.tool import Tool
 from toolcrib.guard.approvals import Answer, Approvals
@@ -35,7 +36,8 @@ class Runtime:
     def __init__(self, settings: Settings, catalogue: Catalogue) -> None:
         self.settings = settings
         self.catalogue = catalogue
-        self.listed = listed_tools(catalogue, settings.profile, settings.profiles)
+        if settings.profiles or settings.profile not in PROFILES:
+            _ = self.listed  # A fault in the owner's profiles is told at the start.
         self.workspace = Workspace(settings.roots, settings.home)
         self.database = Database(settings.home)
         self.grants = Grants(self.database)
@@ -47,6 +49,10 @@ class Runtime:
         self.journal = Journal(self.database, settings)
         self.audit = Audit(self.database, self.redactor)
         self._finder: tuple[object, Finder] | None = None
+
+    @cached_property
+    def listed(self) -> list[Tool]:
+        return listed_tools(self.catalogue, self.settings.profile, self.settings.profiles)
 
     @property
     def finder(self) -> Finder:

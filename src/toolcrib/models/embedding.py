@@ -28,10 +28,13 @@ _SECONDS_BETWEEN_DOWNLOADS = 3600
 class Embedder:
     def __init__(self, folder: Path) -> None:
         import onnxruntime
+        import threadpoolctl
         from tokenizers import Tokenizer, Truncation
 
+        # For texts this short, more threads only wait for each other.
+        threadpoolctl.threadpool_limits(1, "blas")
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # For texts this short, more threads only wait.
+        options.intra_op_num_threads = 1
         options.enable_cpu_mem_arena = False
         self._model = onnxruntime.InferenceSession(folder / _WEIGHTS, options)
         tokenizer = Tokenizer.from_file(folder / _TOKENIZER)

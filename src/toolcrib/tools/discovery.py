@@ -14,7 +14,7 @@ TOOLS_SHOWN = 5
 
 @tool(Effect.READS, keywords="discover capabilities abilities available")
 def tool_find(context: Context, goal: str) -> Result:
-    """Find more tools for a goal, such as move, delete or list.
+    """Find more tools for a goal, such as git, memory or system.
 
     Args:
         goal: What you want done, in plain words.

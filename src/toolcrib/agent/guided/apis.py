@@ -21,6 +21,8 @@ def call_api(step: Step) -> Finding:
     outcome = step.run("api_call", docs=docs, request=wish)
     if not outcome.ok or "body" not in outcome.data:
         return Finding.of(outcome)
+    if re.search(r"\b(?:list|all|every|names)\b", wish, re.IGNORECASE):
+        return Finding.of(outcome)  # A small model would drop some.
     body = shorten(json.dumps(outcome.data["body"], ensure_ascii=False), 400)
     answer = answer_from(step, as_question(wish), [Evidence(docs, body, body, 1)])
     return answer if answer.ok else Finding(outcome.text, value=body)

@@ -4,6 +4,7 @@ import re
 
 from toolcrib.agent.guided.numbers import numbers_in
 from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.agent.mentions import typed_part
 from toolcrib.text.tokens import shorten
 
 _SIGNS = {
@@ -30,11 +31,20 @@ _EXAMPLES = (
 def calculate(step: Step) -> Finding:
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", step.text)
     earlier = shorten(step.before.value, 100) if _NUMBER.search(step.before.value) else ""
-    expression = _spelled_out(text) or _set_up(step, "\n".join(filter(None, [earlier, text])))
+    expression = _spelled_out(text) or _set_up(step, _question(step, earlier, text))
     if not expression:
         return Finding("I could not work out which calculation that is.", ok=False)
     outcome = step.run("math_calculate", expression=expression)
     return Finding(outcome.text, outcome.ok, value=str(outcome.data.get("result", "")))
+
+
+def _question(step: Step, earlier: str, text: str) -> str:
+    """After a look-up, the other numbers may stand in an earlier part of the request."""
+    if not earlier:
+        return text
+    sentences = re.split(r"(?<=[.?!]) ", typed_part(step.request.question))
+    given = [each for each in sentences if _NUMBER.search(each) and step.text not in each]
+    return " ".join([*given, earlier, text])
 
 
 def _spelled_out(text: str) -> str:

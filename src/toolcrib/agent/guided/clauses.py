@@ -53,6 +53,7 @@ def _is_new_step(before: str, joint: str, after: str, workspace: Workspace) -> b
 
 
 def _asks(text: str) -> bool:
+    text = grammar.parts(text)[0]
     return is_order(text) or is_question(text) or grammar.is_negated(text)
 
 

@@ -13,6 +13,7 @@ from toolcrib.text.ranking import FILLER, keywords, stem, words
 
 _LONGEST_LINE = 600
 _MOST_LINES_WEIGHED = 300
+_MISSPELT = 0.8
 _FITTING_LINE = 0.45
 _VERBS = """replace change swap rename substitute edit update set make fix correct switch turn every
     each everywhere throughout occurrence occurrences instance instances word name text file instead
@@ -55,7 +56,11 @@ def edit(step: Step) -> Finding:
     verb, findings = wish.partition(" ")[0], []
     for at, part in enumerate([wish] if step.grounding.quotes else _NEXT_CHANGE.split(wish)):
         part = f"{verb} {part}" if at else part
-        change = _spelled_out_swap(step, part, text) or _line_change(step, part, text)
+        change = (
+            _spelled_out_swap(step, part, text)
+            or _respelling(part, text)
+            or _line_change(step, part, text)
+        )
         findings.append(Finding.of(step.run("file_edit", path=path, **change)))
         text = text.replace(change["old"], change["new"])
     return Finding.joined(findings)
@@ -148,6 +153,20 @@ def _spelled_out_swap(step: Step, wish: str, text: str) -> dict[str, Any] | None
         is_narrowed = set(words(wish[: swap.start()] + wish[swap.end() :])) - _EDIT_WORDS
         if is_text and (len(places) == 1 or not is_narrowed):
             return {"old": old, "new": new, "all": True}
+    return None
+
+
+def _respelling(wish: str, text: str) -> dict[str, Any] | None:
+    """Where a request to fix something gives a word that the file has almost right."""
+    if not re.search(r"\b(?:fix|correct|typo|(?:mis)?spel\w*)\b", wish, re.IGNORECASE):
+        return None
+    written = set(re.findall(r"[^\W\d]{4,}", text))
+    for word in re.findall(r"[^\W\d]{4,}", wish):
+        close = difflib.get_close_matches(word, written, 1, _MISSPELT)
+        is_new = word.lower() not in text.lower() and word.lower() not in _EDIT_WORDS
+        is_given = re.search(rf"(?:to|be|as|of) \W?{word}\b", wish)
+        if close and is_new and is_given and close[0].lower() not in word.lower():
+            return {"old": close[0], "new": word, "all": True}
     return None
 
 

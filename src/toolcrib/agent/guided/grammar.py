@@ -14,6 +14,7 @@ def word_set(text: str) -> frozenset[str]:
 _COURTESY = re.compile(
     r"(?:\W*(?:hey|hi|hello|ok|okay|oh|so|now|also|then|and|just|first|finally|next|afterwards"
     r"|after that|please|pls|kindly|quickly|quick question|go ahead and|let's|help me|actually"
+    r"|ugh|hm+|um+|er|ah|oops|sorry|well|right|btw|wait|argh"
     r"|(?:can|could|would|will) (?:you|u)|(?:do you|would you happen to) know"
     r"|i(?:'d| would)? (?:like|want|need)(?: you)? to)\b(?![\w'./-])[\s,:!]*)+",
     re.IGNORECASE,
@@ -67,7 +68,12 @@ LOOKING_WORDS = FILLER | word_set(
 def plain(clause: str) -> str:
     """Without the courtesies around it, unless it is nothing else."""
     start = _COURTESY.match(clause)
-    rest = _THANKS.sub("", clause[start.end() if start else 0 :]).strip()
+    rest = clause[start.end() if start else 0 :]
+    thanks = _THANKS.search(rest)
+    # In "a sign that says: quiet please", the please is part of the sign.
+    if thanks and (thanks[0][0] != " " or not DICTATION.search(rest)):
+        rest = rest[: thanks.start()]
+    rest = rest.strip()
     return _MINDING.sub(_as_order, rest) or clause.strip()
 
 
@@ -110,7 +116,7 @@ def only_spares(clause: str) -> bool:
 
 
 def parts(clause: str) -> list[str]:
-    return _PART_END.split(clause)
+    return _PART_END.split(re.sub(rf"^in (?:{THAT_FILE}|\S+\.\w+),? ", "", clause, flags=re.I))
 
 
 def main_verb(clause: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from toolcrib.agent.guided.file_types import type_pattern
-from toolcrib.agent.guided.grammar import is_question
+from toolcrib.agent.guided.grammar import is_question, word_set
 from toolcrib.agent.guided.grounding import Grounding, Subject
 from toolcrib.agent.guided.numbers import asks_how_many
 from toolcrib.agent.guided.step import Step
@@ -19,7 +19,9 @@ _URL_PARAMETERS = {"url", "source", "docs"}
 # These take any words, names included.
 _FREE = ("shell_run", "memory_save", "none/cannot")
 # The guided loop has a surer way to do what these do.
-_REPLACED = ("data_get", "data_set", "data_patch", "tool_call", "tool_help", "api_find")
+_REPLACED = word_set(
+    "data_get data_set data_patch api_find tool_call tool_help tool_profile tool_request style_set"
+)
 _SEARCHING = r"lines?|entries|entry|search|grep|occurrences?|mentions of"
 _PLACES_IN_A_FILE = re.compile(rf"\b(?:{_SEARCHING})\b", re.IGNORECASE)
 _PLACES = re.compile(

@@ -35,8 +35,8 @@ def query_table(step: Step, source: str = "") -> Finding:
     )
     if not sample.ok:
         return Finding.of(sample)
-    question = ground.wish
-    facts = TableFacts(sample.data["columns"], sample.data["rows"], question)
+    question, embedder = ground.wish, step.turn.session.runtime.finder.embedder
+    facts = TableFacts(sample.data["columns"], sample.data["rows"], question, embedder)
     hint = [f"Use {' AND '.join(facts.conditions)}"] * bool(facts.conditions)
     prompt = "\n".join([shorten(f"Table t: {facts.shape}", 400), *hint, question])
 
@@ -66,6 +66,7 @@ def _written_sql(step: Step, prompt: str) -> str:
 
 def _mended(sql: str, facts: TableFacts, question: str) -> str:
     """Slips that give a wrong answer and no error."""
+    sql = facts.with_real_names(sql)
     # "How many hours" asks for the sum of a column of hours, not for a count of rows.
     if (column := facts.counted_in(question)) and not re.search(r"\b(?:sum|avg)\(", sql, re.I):
         sql = _COUNTING.sub(f"sum({column})", sql)

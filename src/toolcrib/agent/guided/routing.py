@@ -32,6 +32,7 @@ _CLOSE_LIKENESS = 0.45
 _WEIGHT_OF_USUALNESS = 0.08
 _EVERYDAY_WORDINGS = 12
 _PERSONAL = re.compile(r"\b(?:my|our|we|mine|ours|i)\b", re.IGNORECASE)
+_PERSONAL_QUESTION = re.compile(r"\b(?:what|when|where|which|who|how)\b.*\b(?:my|our|i|we)\b", re.I)
 _UNWANTED = re.compile(
     r"\b(?:can go|junk|no longer (?:need|want)|n't (?:need|want)|done with)", re.I
 )
@@ -51,7 +52,9 @@ _NAMING_PARAMETERS = word_set("path paths to source url ref hash depth action by
 def route(step: Step, *, looking_only: bool = False) -> str:
     """A tool's name, or that and a way to use it."""
     catalogue = step.turn.session.runtime.catalogue
-    called = re.match(r"(?:use|call|run) (?:the )?(?:tool )?(\w+_\w+)\b(?!\.\w)", step.text, re.I)
+    called = re.match(
+        r"(?:use|call|run) (?:the )?(?:tool )?(\w+[_-][\w-]+)\b(?!\.\w)", step.text, re.I
+    )
     if called and (tool := catalogue.lookup(called[1])):
         return tool.name
     if REMEMBERING.match(step.text) and not looking_only:
@@ -142,7 +145,8 @@ def _is_asked_for(step: Step, tool: Tool | None, fit: Fit, verb: str, said: str)
     """Likeness alone is no reason to change something: one of the tool's own words is needed."""
     if tool is None:
         is_about_a_file = any(each.typed for each in step.grounding.certain)
-        return not (fit.use == CANNOT and is_about_a_file) or fit.use in _typicality(verb)
+        is_doubtful = is_about_a_file or _PERSONAL_QUESTION.search(said)
+        return not (fit.use == CANNOT and is_doubtful) or fit.use in _typicality(verb)
     is_everyday = len(wordings().get(fit.use, ())) >= _EVERYDAY_WORDINGS
     if tool.effect in LOOKS and is_everyday:
         return True

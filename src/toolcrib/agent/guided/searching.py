@@ -79,8 +79,9 @@ def find(step: Step) -> Finding:
     paths = outcome.data.get("paths", [])
     if outcome.ok and not kind and not typed:
         paths = _best_named(paths, telling) or [each.name for each in ground.files]
-        if not paths and telling:
-            return search(step)
+        is_explained = all(any(stem(word) in path.lower() for path in paths) for word in telling)
+        if not is_explained and ((inside := search(step)).ok or not paths):
+            return inside
     if not paths:
         return Finding(outcome.text, ok=False)
     said_paths = "\n".join([f"{counted(len(paths), 'match', 'matches')}:", *paths])

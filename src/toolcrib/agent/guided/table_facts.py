@@ -5,9 +5,12 @@ import re
 from functools import cached_property
 from typing import Any
 
+from toolcrib.agent.guided.grammar import topic
+from toolcrib.models.embedding import Embedder
 from toolcrib.text.ranking import FILLER, words
 
 _MOST_VALUES_SHOWN = 4
+_ALIKE = 0.4
 _RESERVED = {"order", "group", "table", "end", "from", "to", "when", "desc", "in", "limit", "by"}
 _EXCLUDING = re.compile(r"\b(?:not|except|other than|excluding|without|apart|outside)\b|n't\b")
 _YES, _NO = ("yes", "y", "true"), ("no", "n", "false")
@@ -19,7 +22,10 @@ def quoted_name(name: str) -> str:
 
 
 class TableFacts:
-    def __init__(self, names: list[str], rows: list[list[Any]], question: str) -> None:
+    def __init__(
+        self, names: list[str], rows: list[list[Any]], question: str, embedder: Embedder | None
+    ) -> None:
+        self._embedder = embedder
         self._question = question
         self._true_names = {_plain(name, at): name for at, name in enumerate(names)}
         self._columns = {
@@ -28,7 +34,7 @@ class TableFacts:
 
     @property
     def shape(self) -> str:
-        return ", ".join(name + _described(values) for name, values in self._columns.items())
+        return ", ".join(name + self._described(values) for name, values in self._columns.items())
 
     @cached_property
     def conditions(self) -> list[str]:
@@ -75,6 +81,45 @@ class TableFacts:
                 flags[name] = spelled
         return flags
 
+    def _described(self, values: list[Any]) -> str:
+        """Values show only where one may be meant, as a small model filters by any it sees."""
+        if (kind := _kind(values)) != "text":
+            return f" ({kind})"
+        distinct = [value for value in dict.fromkeys(values) if isinstance(value, str)]
+        if len(distinct) > _MOST_VALUES_SHOWN or not any(map(self._may_be_meant, distinct)):
+            return ""
+        return f" ({' or '.join(_literal(value[:30]) for value in distinct)})"
+
+    def _may_be_meant(self, value: str) -> bool:
+        """Such as "unpaid", where the question says "outstanding"."""
+        if self.conditions or self._embedder is None:
+            return False
+        asked = [
+            word for word in topic(self._question) if word not in words(" ".join(self._columns))
+        ]
+        return (
+            bool(asked)
+            and (self._embedder.vectors(asked) @ self._embedder.vector(value)).max() > _ALIKE
+        )
+
+    def with_real_names(self, sql: str) -> str:
+        """Without filters that nobody asked for, and with the column of names for a made-up one."""
+
+        def kept(test: re.Match[str]) -> str:
+            value = test[1].strip("%")
+            is_asked = value.lower() in self._question.lower() or any(
+                value in each for each in self.conditions
+            )
+            return (
+                test[0] if is_asked or value[:1].isdigit() or self._may_be_meant(value) else "TRUE"
+            )
+
+        sql = re.sub(r"\w+ (?:=|LIKE) '([^']*)'", kept, sql, flags=re.IGNORECASE)
+        texts = [name for name, values in self._columns.items() if _kind(values) == "text"]
+        if texts and "name" not in self._columns:
+            return re.sub(r"(?<=SELECT )name\b", texts[0], sql)
+        return sql
+
     def _condition(self, name: str, values: list[Any]) -> str:
         said = self._question.lower()
         if name in self._flags:
@@ -106,7 +151,7 @@ def _plain(name: str, position: int) -> str:
     return (
         plain
         if quoted_name(plain) == plain
-        else f"{plain}_{position}".lstrip("0123456789_") or f"c{position}"
+        else f"{plain}_name".lstrip("0123456789_") or f"c{position}"
     )
 
 
@@ -115,14 +160,6 @@ def _kind(values: list[Any]) -> str:
     if isinstance(first, str):
         return "date" if re.match(r"\d{4}-\d\d-\d\d", first) else "text"
     return "text" if isinstance(first, bool) else "number"
-
-
-def _described(values: list[Any]) -> str:
-    if (kind := _kind(values)) != "text":
-        return f" ({kind})"
-    distinct = list(dict.fromkeys(value for value in values if value is not None))
-    is_category = len(distinct) <= _MOST_VALUES_SHOWN and len(distinct) < len(values)
-    return f" ({' or '.join(_literal(value)[:30] for value in distinct)})" if is_category else ""
 
 
 def _literal(value: Any) -> str:

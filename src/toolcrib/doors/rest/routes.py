@@ -22,7 +22,7 @@ def rest_routes(address: Address) -> list[Route]:
         runtime = caller_of(request).runtime
         profile = request.query_params.get("profile", runtime.settings.profile)
         try:
-            tools = listed_tools(runtime.catalogue, profile)
+            tools = listed_tools(runtime.catalogue, profile, runtime.settings.profiles)
         except SetupError as error:
             return error_response(400, str(error))
         return json_response(openapi(tools, address.url_seen_by(request)))

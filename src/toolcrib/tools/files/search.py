@@ -61,7 +61,7 @@ def file_search(
     limit: Annotated[int, Meta(ge=1, le=MAX_MATCHES)] = MAX_MATCHES,
     selected: Sequence[str] = (),
 ) -> Result:
-    """Search inside files for text.
+    """Search all files for words. Use it when no file is named.
 
     Gives each matching line with its file and number. Where a phrase stands nowhere, gives the
     lines that share most of its words.

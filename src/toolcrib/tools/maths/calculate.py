@@ -8,7 +8,7 @@ from toolcrib.core.tool import Effect, tool
 @tool(
     Effect.READS,
     keywords="calculator arithmetic compute maths sum plus minus times divide percent square root",
-    examples=[("What is 15% of 240, plus 7?", {"expression": "15% of 240 + 7"})],
+    examples=[("What is 15% of 240?", {"expression": "15% of 240"})],
     verbatim=True,
 )
 def math_calculate(context: Context, expression: str) -> Result:
