@@ -198,3 +198,11 @@ def test_an_owner_in_another_window_is_notified(page, make_crib):
     expect(page.get_by_label("Message")).to_be_focused()
     make_crib(mode="ask").fails("file_write", path="a.txt", content="a")
     expect(page.locator("body")).to_have_attribute("data-notice", re.compile("a.txt"))
+
+
+def test_an_answer_that_is_a_tools_result_is_shown_as_it_is(page, model, root):
+    (root / "__init__.py").touch()
+    model.script(calls("file_list", path="."), lambda _request: model.tool_results()[-1])
+    page.get_by_label("Message").fill("List the folder")
+    click(page, "Send")
+    expect(page.locator(".markdown")).to_contain_text("__init__.py")

@@ -106,8 +106,9 @@ class Chat(Listener):
                 logger.exception("A chat in the console failed")
             ending = {"error": self._runtime.redactor.text(str(error))}
         if turn and (turn.answer or turn.has_acted):
-            self._history += [user(question), assistant(turn.answer or "(Stopped.)")]
-            self._history[-1:-1] = [] if ending else turn.transcript
+            # A request that was cut short may end in a call with no result, which servers refuse.
+            steps = [] if ending else turn.transcript
+            self._history += [user(question), *steps, assistant(turn.answer or "(Stopped.)")]
         with self._lock:
             self._tell("end", **ending, **(_report(turn) if turn else {}))
             self.is_busy = False

@@ -92,7 +92,7 @@ def _row(desk: Desk, call: dict[str, Any]) -> dict[str, Any]:
     return {
         **{name: call[name] for name in kept},
         "title": chat.title if chat else "",
-        "brief": "  ".join(one_line(str(value), 80) for value in call["arguments"].values())[:200],
+        "brief": " · ".join(one_line(str(value), 80) for value in call["arguments"].values())[:200],
         "status": _status(call),
         "tokens": count_tokens(call["result"]),
         "change": _change_state(desk, call),

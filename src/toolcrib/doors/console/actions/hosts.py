@@ -1,6 +1,7 @@
 """The programs that can be connected to toolcrib."""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -36,7 +37,8 @@ def _state(desk: Desk, host: Host) -> dict[str, Any]:
         file = ConfigFile(host)
     except (SetupError, OSError) as error:
         return {"problem": str(error)}
-    return {"file": file.path, "connected": file.entry is not None}
+    shown = str(file.path).replace(str(Path.home()), "~", 1)
+    return {"file": shown, "connected": file.entry is not None}
 
 
 def _unsaved(settings: Settings) -> list[str]:

@@ -27,7 +27,7 @@ function Conversation({ calls, isAlone }) {
   const [source, icon] = DOORS[door] ?? [door, "plug"];
   const shown = isAlone ? calls : calls.slice(0, CALLS_IN_BRIEF);
   async function undoAll() {
-    const text = "Every file change of this conversation is taken back, newest first, also those that are not on show.";
+    const text = "Every file change of this conversation is taken back, newest first, also those that are not on show. Changes that you approved are listed apart, and stay.";
     if (await confirmed({ title: "Undo the whole conversation?", text, verb: "Undo all" })) {
       await undo("undo_conversation", { conversation });
     }

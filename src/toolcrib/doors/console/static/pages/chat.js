@@ -5,7 +5,7 @@ import { lastPart } from "../lib/words.js";
 import { Button, Note, Select, Sentence } from "../parts/basics.js";
 import { Exchange, exchangesOf } from "./exchange.js";
 
-const STARTERS = ["What is in this folder?", "Which files here are the largest?", "Create notes.md saying hello", "What have you changed so far?"];
+const STARTERS = ["What is in this folder?", "Show my todo list", "Create notes.md saying hello", "What have you changed so far?"];
 const NEAR_THE_END_PIXELS = 120;
 let lastChat = "";
 

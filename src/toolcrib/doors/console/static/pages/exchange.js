@@ -30,7 +30,7 @@ function CallBlock({ tool, arguments: values, outcome, hasEnded }) {
     <details class="card chat-call">
       <summary class="call-line">
         <${Status} status=${status} /><span class="tool">${tool}</span>
-        <span class="brief">${Object.values(values).map(asText).join("  ").slice(0, 200)}</span>
+        <span class="brief">${Object.values(values).map(asText).join(" · ").slice(0, 200)}</span>
         ${outcome && html`<span class="figure wide-only">${counted(outcome.tokens, "token")}</span>`}
       </summary>
       <div class="detail"><${Arguments} values=${values} />${outcome && html`<${Output} text=${outcome.result} />`}</div>
@@ -47,7 +47,13 @@ function NeedBlock({ chat, ...need }) {
   return html`<${Need} need=${need} onAnswer=${answer} />`;
 }
 
-const BLOCKS = { text: Markdown, call: CallBlock, need: NeedBlock };
+/** An answer that is a tool's own result is no Markdown: `__init__.py` must keep its underscores. */
+function TextBlock({ text, results }) {
+  const isResult = results.some((result) => text.trim() === result || (result.includes("\n") && text.includes(result)));
+  return isResult ? html`<div class="markdown"><p class="raw">${text.trim()}</p></div>` : html`<${Markdown} text=${text} />`;
+}
+
+const BLOCKS = { text: TextBlock, call: CallBlock, need: NeedBlock };
 
 function Ending({ end, answer, chat }) {
   const [isUndone, setUndone] = useState(false);
@@ -65,10 +71,11 @@ function Ending({ end, answer, chat }) {
 
 export function Exchange({ chat, question, blocks, notice, end }) {
   const answer = blocks.filter((block) => block.type === "text").map((block) => block.text).join("");
+  const results = blocks.filter((block) => block.outcome).map((block) => block.outcome.result.trim());
   const isAsking = blocks.at(-1)?.type === "need" && !blocks.at(-1).answer;
   return html`<div class="exchange">
     <div class="question">${question}</div>
-    ${blocks.map((block) => html`<${BLOCKS[block.type]} ...${block} chat=${chat} hasEnded=${Boolean(end)} />`)}
+    ${blocks.map((block) => html`<${BLOCKS[block.type]} ...${block} chat=${chat} results=${results} hasEnded=${Boolean(end)} />`)}
     ${end && html`<${Ending} end=${end} answer=${answer} chat=${chat} />`}
     ${!end && !isAsking && html`<div class="working muted small" role="status"><${Spinner} />${notice || "Working…"}</div>`}
   </div>`;

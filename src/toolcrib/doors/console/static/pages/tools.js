@@ -4,16 +4,21 @@ import { counted, number } from "../lib/words.js";
 import { Badge, Loaded, Page, Search, Section } from "../parts/basics.js";
 import { Effect, ToolForm } from "./tool.js";
 
-/** A full bar is the model's whole context. */
-function Costs({ profiles, inUse, chosen, context, onChoose }) {
+/** All bars share one scale, on which a mark stands at the end of the model's context. */
+function Costs({ profiles, inUse, chosen, context = 0, onChoose }) {
+  const scale = Math.max(context, ...profiles.map((each) => each.tokens));
+  const part = (tokens) => ({ width: `${(tokens / scale) * 100}%` });
   return html`<div class="card costs">
     ${profiles.map(({ name, tools, tokens }) => {
-      const share = tokens / context;
-      const tone = share >= 1 ? "bad" : share > 0.5 ? "warn" : "";
+      const fit = tokens >= context ? "doesn't fit" : `${Math.round((tokens / context) * 100)}%`;
       return html`<button class="cost" aria-pressed=${name === chosen} onClick=${() => onChoose(name)}>
         <span class="clipped"><b>${name}</b> <span class="muted small">${counted(tools.length, "tool")}</span> ${name === inUse && html`<${Badge} tone="accent">In use<//>`}</span>
-        <span class="figure">${number(tokens)} · ${share >= 1 ? "doesn't fit" : `${Math.round(share * 100)}%`}</span>
-        <span class="track"><span class="bar ${tone}" style=${{ width: `${Math.min(share, 1) * 100}%` }} /></span>
+        <span class="figure">${number(tokens)}${context > 0 && ` · ${fit}`}</span>
+        <span class="track">
+          <span class="bar beyond" style=${part(tokens)} />
+          <span class="bar" style=${part(Math.min(tokens, context))} />
+          <span class="mark" style=${part(context)} />
+        </span>
       </button>`;
     })}
   </div>`;
@@ -38,10 +43,10 @@ function Browser({ tools, profiles, profile, named }) {
   const names = goal ? found : (profiles.find((each) => each.name === chosen)?.tools ?? []);
   const listed = names.map((name) => byName.get(name)).filter(Boolean);
   const tool = byName.get(named) ?? listed[0];
-  const context = model && `${model.name ? `${model.name}'s` : "an assumed"} context of ${number(model.context)}`;
+  const context = model && `The mark is ${model.name ? `${model.name}'s` : "an assumed"} context of ${number(model.context)}.`;
   return html`
-    <${Section} title="Profiles" about=${`The estimated tokens that each list of tools takes from ${context ?? "the context"}.`}>
-      <${Costs} profiles=${profiles} inUse=${profile} chosen=${chosen} context=${model?.context ?? Infinity} onChoose=${choose} />
+    <${Section} title="Profiles" about=${`The estimated tokens that a host's model reads before any work. ${context ?? ""}`}>
+      <${Costs} profiles=${profiles} inUse=${profile} chosen=${chosen} context=${model?.context} onChoose=${choose} />
     <//>
     <div class="card browser">
       <div class="tool-list">
