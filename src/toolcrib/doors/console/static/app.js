@@ -26,7 +26,9 @@ const NEW_LINK = "toolcrib console --open";
 
 function switchTheme() {
   const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = dataset.theme
+    ? dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   dataset.theme = isDark ? "light" : "dark";
   localStorage.setItem(THEME, dataset.theme);
 }
@@ -38,11 +40,13 @@ function Sidebar({ page, state }) {
   return html`<aside class="sidebar">
     <${Brand} />
     <nav aria-label="Pages">
-      ${Object.entries(PAGES).map(([name, [title]]) => html`
+      ${Object.entries(PAGES).map(
+        ([name, [title]]) => html`
         <a href="#/${name}" aria-current=${name === page ? "page" : undefined}>
           <${Icon} name=${name} /><span>${title}</span>
           ${counts[name] > 0 && html`<span class="count" aria-label="${counts[name]} waiting">${counts[name]}</span>`}
-        </a>`)}
+        </a>`,
+      )}
     </nav>
     <a class="workspace" href="#/setup" title=${state.roots.join("\n")}>
       <${Icon} name="folder" /><span class="grow clipped">${state.roots.map(lastPart).join(", ")}</span>
@@ -57,7 +61,9 @@ function Sidebar({ page, state }) {
 
 function Contained({ children }) {
   const [error] = useErrorBoundary(reportError);
-  return error ? html`<div class="page"><${Note}>This page failed: ${error.message}<//></div>` : children;
+  return error
+    ? html`<div class="page"><${Note}>This page failed: ${error.message}<//></div>`
+    : children;
 }
 
 function Shell({ state, isOffline }) {
@@ -98,12 +104,16 @@ function Screen() {
     <//>`;
   }
   if (state) return html`<${Shell} state=${state} isOffline=${status === "offline"} />`;
-  return status === "offline" && html`<${Outside} title="The server is not running" command="toolcrib serve --open">Start it again:<//>`;
+  return (
+    status === "offline" &&
+    html`<${Outside} title="The server is not running" command="toolcrib serve --open">Start it again:<//>`
+  );
 }
 
 const codeInAddress = () => /^#code=([\w-]+)/.exec(location.hash)?.[1];
 
-if (localStorage.getItem(THEME)) document.documentElement.dataset.theme = localStorage.getItem(THEME);
+if (localStorage.getItem(THEME))
+  document.documentElement.dataset.theme = localStorage.getItem(THEME);
 render(html`<${Screen} /><${Question} /><${Toasts} />`, document.body);
 // A link that is pasted into an open console changes only the fragment.
 addEventListener("hashchange", () => codeInAddress() && location.reload());

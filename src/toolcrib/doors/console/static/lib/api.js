@@ -14,7 +14,8 @@ export class Unreachable extends Error {}
 export async function api(action, given = {}, { signal, key } = {}) {
   const headers = { "X-Console-Key": key ?? localStorage.getItem(KEY) ?? "" };
   const request = { method: "POST", headers, body: JSON.stringify(given), signal };
-  const cutOff = () => Promise.reject(new Unreachable("toolcrib can't be reached. Is the server still running?"));
+  const cutOff = () =>
+    Promise.reject(new Unreachable("toolcrib can't be reached. Is the server still running?"));
   const response = await fetch(`/console/api/${action}`, request).catch(cutOff);
   if (response.ok) return response.json().catch(cutOff);
   if (response.status === 401 && !key) connection.set("out");

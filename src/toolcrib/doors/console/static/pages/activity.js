@@ -18,8 +18,15 @@ const DOORS = {
   console: ["You, in the console", "tools"],
   approve: ["Approved by you", "approvals"],
 };
-const SOURCES = [["", "Every source"], ...Object.entries(DOORS).map(([door, [title]]) => [door, title])];
-const KINDS = [["", "All calls"], ["changes", "Changes"], ["failures", "Failed or refused"]];
+const SOURCES = [
+  ["", "Every source"],
+  ...Object.entries(DOORS).map(([door, [title]]) => [door, title]),
+];
+const KINDS = [
+  ["", "All calls"],
+  ["changes", "Changes"],
+  ["failures", "Failed or refused"],
+];
 const CALLS_IN_BRIEF = 8;
 
 function Conversation({ calls, isAlone }) {
@@ -27,7 +34,8 @@ function Conversation({ calls, isAlone }) {
   const [source, icon] = DOORS[door] ?? [door, "plug"];
   const shown = isAlone ? calls : calls.slice(0, CALLS_IN_BRIEF);
   async function undoAll() {
-    const text = "Every file change of this conversation is taken back, newest first, also those that are not on show. Changes that you approved are listed apart, and stay.";
+    const text =
+      "Every file change of this conversation is taken back, newest first, also those that are not on show. Changes that you approved are listed apart, and stay.";
     if (await confirmed({ title: "Undo the whole conversation?", text, verb: "Undo all" })) {
       await undo("undo_conversation", { conversation });
     }
@@ -59,17 +67,28 @@ export function Activity({ parts: [conversation = ""] }) {
       <${Select} label="Source" options=${SOURCES} onPick=${set("door")} />
     </div>
     ${error && html`<${Note}>${error}<//>`}
-    ${[...Map.groupBy(calls, (call) => call.conversation)].map(([id, own]) => html`
-      <${Conversation} key=${id} calls=${own} isAlone=${Boolean(conversation)} />`)}
+    ${[...Map.groupBy(calls, (call) => call.conversation)].map(
+      ([id, own]) => html`
+      <${Conversation} key=${id} calls=${own} isAlone=${Boolean(conversation)} />`,
+    )}
     ${isSearching && html`<div class="loading"><${Spinner} /></div>`}
-    ${!isSearching && before > 0 && html`<div class="loading">
+    ${
+      !isSearching &&
+      before > 0 &&
+      html`<div class="loading">
       <span class="muted small">The latest ${counted(calls.length, "call")}</span>
       <${Button} onClick=${() => timeline.loadOlder()}>Load older<//>
-    </div>`}
-    ${!isSearching && !error && !calls.length && (isFiltered
-      ? html`<${Empty} icon="search" title="No call matches">Try fewer words, or another filter.<//>`
-      : html`<${Empty} icon="activity" title="No calls yet">
+    </div>`
+    }
+    ${
+      !isSearching &&
+      !error &&
+      !calls.length &&
+      (isFiltered
+        ? html`<${Empty} icon="search" title="No call matches">Try fewer words, or another filter.<//>`
+        : html`<${Empty} icon="activity" title="No calls yet">
           <a href="#/chat">Ask something</a> or <a href="#/setup/hosts">connect a host</a>. What the model does shows here, with a way to undo it.
-        <//>`)}
+        <//>`)
+    }
   <//>`;
 }

@@ -5,7 +5,12 @@ import { lastPart } from "../lib/words.js";
 import { Button, Note, Select, Sentence } from "../parts/basics.js";
 import { Exchange, exchangesOf } from "./exchange.js";
 
-const STARTERS = ["What is in this folder?", "Show my todo list", "Create notes.md saying hello", "What have you changed so far?"];
+const STARTERS = [
+  "What is in this folder?",
+  "Show my todo list",
+  "Create notes.md saying hello",
+  "What have you changed so far?",
+];
 const NEAR_THE_END_PIXELS = 120;
 let lastChat = "";
 
@@ -24,7 +29,8 @@ function useEvents(chat) {
         }
       }
     }
-    if (chat) follow().catch((error) => (toast(error.message, { kind: "error" }), go("chat", "new")));
+    if (chat)
+      follow().catch((error) => (toast(error.message, { kind: "error" }), go("chat", "new")));
     return () => stop.abort();
   }, [chat]);
   return events;
@@ -47,9 +53,11 @@ function Composer({ isBusy, onSend, onStop }) {
   return html`<div class="composer">
     <textarea ref=${box} rows=${Math.min(text.split("\n").length, 8)} aria-label="Message" value=${text}
       placeholder="Ask, or say what to do" onKeyDown=${onKeyDown} onInput=${(event) => setText(event.target.value)} />
-    ${isBusy
-      ? html`<${Button} icon="stop" label="Stop" onClick=${onStop} />`
-      : html`<${Button} kind="primary" icon="send" label="Send" disabled=${!text.trim()} onClick=${send} />`}
+    ${
+      isBusy
+        ? html`<${Button} icon="stop" label="Stop" onClick=${onStop} />`
+        : html`<${Button} kind="primary" icon="send" label="Send" disabled=${!text.trim()} onClick=${send} />`
+    }
   </div>`;
 }
 
@@ -60,9 +68,12 @@ function Welcome({ models, onSend }) {
     <h2>What shall we do in ${folders}?</h2>
     <p class="muted">You see each step. Changes to files can be undone.</p>
     ${models?.problem && html`<${Note}><${Sentence} text=${models.problem} /> <a href="#/setup">Choose a model.</a><//>`}
-    ${models?.download && html`<${Note} tone="warn">
+    ${
+      models?.download &&
+      html`<${Note} tone="warn">
       No model server is running, so your first message downloads <code>${models.download}</code>. <a href="#/setup">Or name a server.</a>
-    <//>`}
+    <//>`
+    }
     <div class="starters">${STARTERS.map((text) => html`<${Button} onClick=${() => onSend(text)}>${text}<//>`)}</div>
   </div>`;
 }
@@ -70,9 +81,13 @@ function Welcome({ models, onSend }) {
 function ModelPicker({ models: { data, reload } }) {
   if (!data) return null;
   const options = data.choices.map(({ value, label }) => [value, label]);
-  if (data.chosen && !options.some(([value]) => value === data.chosen)) options.unshift([data.chosen, lastPart(data.chosen)]);
+  if (data.chosen && !options.some(([value]) => value === data.chosen))
+    options.unshift([data.chosen, lastPart(data.chosen)]);
   const automatic = data.name && !data.chosen ? `Automatic: ${data.name}` : "Automatic";
-  const pick = async (model) => (await succeeds("change_settings", { values: { model } }), reload());
+  const pick = async (model) => (
+    await succeeds("change_settings", { values: { model } }),
+    reload()
+  );
   return html`<${Select} label="Model" value=${data.chosen} options=${[["", automatic], ...options]} onPick=${pick} />`;
 }
 
@@ -83,12 +98,15 @@ function Thread({ chat, models }) {
   const follows = useRef(true);
   useLayoutEffect(() => {
     const element = scroller.current;
-    const observer = new ResizeObserver(() => follows.current && element.scrollTo(0, element.scrollHeight));
+    const observer = new ResizeObserver(
+      () => follows.current && element.scrollTo(0, element.scrollHeight),
+    );
     observer.observe(element.firstElementChild);
     return () => observer.disconnect();
   }, []);
   function onScroll({ target }) {
-    follows.current = target.scrollHeight - target.scrollTop - target.clientHeight < NEAR_THE_END_PIXELS;
+    follows.current =
+      target.scrollHeight - target.scrollTop - target.clientHeight < NEAR_THE_END_PIXELS;
   }
   async function send(text) {
     follows.current = true;

@@ -49,15 +49,24 @@ function NeedBlock({ chat, ...need }) {
 
 /** An answer that is a tool's own result is no Markdown: `__init__.py` must keep its underscores. */
 function TextBlock({ text, results }) {
-  const isResult = results.some((result) => text.trim() === result || (result.includes("\n") && text.includes(result)));
-  return isResult ? html`<div class="markdown"><p class="raw">${text.trim()}</p></div>` : html`<${Markdown} text=${text} />`;
+  const isResult = results.some(
+    (result) => text.trim() === result || (result.includes("\n") && text.includes(result)),
+  );
+  return isResult
+    ? html`<div class="markdown"><p class="raw">${text.trim()}</p></div>`
+    : html`<${Markdown} text=${text} />`;
 }
 
 const BLOCKS = { text: TextBlock, call: CallBlock, need: NeedBlock };
 
 function Ending({ end, answer, chat }) {
   const [isUndone, setUndone] = useState(false);
-  const facts = [end.remark, end.cut_off && "Cut off by the token limit", end.model, end.tokens && counted(end.tokens, "token")];
+  const facts = [
+    end.remark,
+    end.cut_off && "Cut off by the token limit",
+    end.model,
+    end.tokens && counted(end.tokens, "token"),
+  ];
   const takeBack = async () => setUndone(await undo("undo_change", { change: end.change }));
   return html`
     ${end.error && html`<${Note}><${Sentence} text=${end.error} /> <a href="#/setup">Check the model.</a><//>`}
@@ -70,8 +79,13 @@ function Ending({ end, answer, chat }) {
 }
 
 export function Exchange({ chat, question, blocks, notice, end }) {
-  const answer = blocks.filter((block) => block.type === "text").map((block) => block.text).join("");
-  const results = blocks.filter((block) => block.outcome).map((block) => block.outcome.result.trim());
+  const answer = blocks
+    .filter((block) => block.type === "text")
+    .map((block) => block.text)
+    .join("");
+  const results = blocks
+    .filter((block) => block.outcome)
+    .map((block) => block.outcome.result.trim());
   const isAsking = blocks.at(-1)?.type === "need" && !blocks.at(-1).answer;
   return html`<div class="exchange">
     <div class="question">${question}</div>

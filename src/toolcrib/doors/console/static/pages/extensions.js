@@ -14,7 +14,9 @@ function Extension({ extension, onRemoved }) {
     if (agreed && (await succeeds("remove_extension", { name }))) onRemoved();
   }
   const title = html`${name} <${Badge} tone=${problem ? "bad" : ""}>${KINDS[kind] ?? kind}<//> ${trusted && html`<${Badge} tone="warn">Never asks<//>`}`;
-  const about = problem || html`
+  const about =
+    problem ||
+    html`
     <div>${source}</div>
     ${Object.entries(REACH).map(([key, verb]) => extension[key].length > 0 && html`<div>${verb} ${extension[key].join(", ")}</div>`)}
     <div class="buttons">${tools.map((tool) => html`<a href="#/tools/${tool}"><code>${tool}</code></a>`)}</div>`;
@@ -31,9 +33,10 @@ export function Extensions() {
     return result?.added.length;
   }
   return html`
-    <${Loaded} from=${loaded}>${(extensions) => extensions.length
-      ? html`<ul class="card">${extensions.map((each) => html`<${Extension} key=${each.name} extension=${each} onRemoved=${loaded.reload} />`)}</ul>`
-      : html`<${Empty} icon="plug" title="No extensions yet">Added tools get the same budget, approvals and log as the built-in ones.<//>`}
+    <${Loaded} from=${loaded}>${(extensions) =>
+      extensions.length
+        ? html`<ul class="card">${extensions.map((each) => html`<${Extension} key=${each.name} extension=${each} onRemoved=${loaded.reload} />`)}</ul>`
+        : html`<${Empty} icon="plug" title="No extensions yet">Added tools get the same budget, approvals and log as the built-in ones.<//>`}
     <//>
     <${Form} class="card padded stack" onSubmit=${add}>
       <${Field} label="Source" hint="A Python file or package, an AnythingLLM skill's folder, an mcp.json, an MCP server's URL or an OpenAPI spec.">

@@ -2,7 +2,17 @@ import { succeeds, useLoad } from "../lib/api.js";
 import { confirmed, toast } from "../lib/state.js";
 import { html } from "../lib/ui.js";
 import { number } from "../lib/words.js";
-import { Button, Field, Form, Loaded, Note, Row, Section, Select, Sentence } from "../parts/basics.js";
+import {
+  Button,
+  Field,
+  Form,
+  Loaded,
+  Note,
+  Row,
+  Section,
+  Select,
+  Sentence,
+} from "../parts/basics.js";
 import { Icon } from "../parts/icons.js";
 
 export const MODES = {
@@ -16,9 +26,13 @@ function Folders({ roots, change }) {
   const without = (root) => change({ roots: roots.filter((each) => each !== root) });
   return html`<${Section} title="Folders" about="Tools can use these and nothing else. New files go to the first.">
     <ul class="card">
-      ${roots.map((root) => html`<${Row} key=${root} lead=${html`<${Icon} name="folder" />`} title=${html`<code>${root}</code>`}>
+      ${roots.map(
+        (
+          root,
+        ) => html`<${Row} key=${root} lead=${html`<${Icon} name="folder" />`} title=${html`<code>${root}</code>`}>
         ${roots.length > 1 && html`<${Button} kind="quiet" icon="close" label="Remove ${root}" onClick=${() => without(root)} />`}
-      <//>`)}
+      <//>`,
+      )}
       <li class="row"><${Form} class="toolbar grow" onSubmit=${({ root }) => change({ roots: [...roots, root.trim()] })}>
         <input class="grow" name="root" required aria-label="Another folder" placeholder="Another folder, such as ~/Documents" />
         <button class="button">Add</button>
@@ -29,31 +43,44 @@ function Folders({ roots, change }) {
 
 function Modes({ mode, change }) {
   async function pick(wanted) {
-    const text = "A model could then read any of your files and send them anywhere, without a question.";
-    if (wanted !== "full" || (await confirmed({ title: "Switch to full mode?", text, verb: "Switch" }))) await change({ mode: wanted });
+    const text =
+      "A model could then read any of your files and send them anywhere, without a question.";
+    if (
+      wanted !== "full" ||
+      (await confirmed({ title: "Switch to full mode?", text, verb: "Switch" }))
+    )
+      await change({ mode: wanted });
   }
   return html`<${Section} title="Mode" about="What tools may do without asking.">
     <div class="modes">
-      ${Object.entries(MODES).map(([name, [title, about]]) => html`
+      ${Object.entries(MODES).map(
+        ([name, [title, about]]) => html`
         <button class="card mode" aria-pressed=${name === mode} onClick=${() => name !== mode && pick(name)}>
           <b>${title}</b><span class="muted small">${about}</span>
-        </button>`)}
+        </button>`,
+      )}
     </div>
   <//>`;
 }
 
 function ModelState({ problem, download, name, server, context }) {
   if (problem) return html`<${Note}><${Sentence} text=${problem} /><//>`;
-  if (download) return html`<${Note} tone="warn">No model server is running. The first chat downloads <code>${download}</code>.<//>`;
+  if (download)
+    return html`<${Note} tone="warn">No model server is running. The first chat downloads <code>${download}</code>.<//>`;
   return html`<${Note} tone="good"><b>${name}</b> on ${server}, with ${number(context)} tokens of context.<//>`;
 }
 
 function Model({ settings, change }) {
   const models = useLoad("models", {}, settings);
   // The address is shown without its login, so it is sent only if it was edited.
-  const save = (fields) => void change(Object.fromEntries(Object.entries(fields)
-    .map(([name, value]) => [name, value.trim()])
-    .filter(([name, value]) => value !== (name === "model_api_key" ? "" : settings[name]))));
+  const save = (fields) =>
+    void change(
+      Object.fromEntries(
+        Object.entries(fields)
+          .map(([name, value]) => [name, value.trim()])
+          .filter(([name, value]) => value !== (name === "model_api_key" ? "" : settings[name])),
+      ),
+    );
   return html`<${Section} title="Model" about="For chats. With no server named, LM Studio, Ollama and llama-server are looked for.">
     <${Form} class="card padded stack" key=${settings.model + settings.model_url} onSubmit=${save}>
       <${Loaded} from=${models}>${(data) => html`<${ModelState} ...${data} />

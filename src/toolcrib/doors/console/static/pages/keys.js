@@ -7,12 +7,25 @@ import { Icon } from "../parts/icons.js";
 import { Dialog } from "../parts/overlays.js";
 import { MODES } from "./general.js";
 
-const LIFETIMES = [["30d", "30 days"], ["7d", "7 days"], ["12h", "12 hours"], ["never", "No limit"]];
-const TOKEN_MODES = [["", "As the server"], ...Object.entries(MODES).map(([name, [title]]) => [name, title])];
+const LIFETIMES = [
+  ["30d", "30 days"],
+  ["7d", "7 days"],
+  ["12h", "12 hours"],
+  ["never", "No limit"],
+];
+const TOKEN_MODES = [
+  ["", "As the server"],
+  ...Object.entries(MODES).map(([name, [title]]) => [name, title]),
+];
 const KEY = () => html`<${Icon} name="key" />`;
 
 function limitsOf({ limits, expires_at: end }) {
-  const parts = [...limits.roots, limits.mode, limits.profile, end ? `Ends: ${day(end)}` : "No end"];
+  const parts = [
+    ...limits.roots,
+    limits.mode,
+    limits.profile,
+    end ? `Ends: ${day(end)}` : "No end",
+  ];
   return parts.filter(Boolean).join(" · ");
 }
 
@@ -26,14 +39,22 @@ export function Tokens() {
     return secret;
   }
   async function revoke({ id, name }) {
-    const agreed = await confirmed({ title: `Revoke ${name}?`, text: "Whatever holds it is locked out at once.", verb: "Revoke" });
+    const agreed = await confirmed({
+      title: `Revoke ${name}?`,
+      text: "Whatever holds it is locked out at once.",
+      verb: "Revoke",
+    });
     if (agreed && (await succeeds("revoke_token", { token: id }))) loaded.reload();
   }
   return html`<${Section} title="Tokens" about="Keys for this server's clients. None of them opens the console.">
     <${Loaded} from=${loaded}>${(tokens) => html`<ul class="card">
-      ${tokens.map((token) => html`<${Row} key=${token.id} lead=${KEY()} title=${token.name} about=${limitsOf(token)}>
+      ${tokens.map(
+        (
+          token,
+        ) => html`<${Row} key=${token.id} lead=${KEY()} title=${token.name} about=${limitsOf(token)}>
         <${Button} kind="small" onClick=${() => revoke(token)}>Revoke<//>
-      <//>`)}
+      <//>`,
+      )}
       ${!tokens.length && html`<li class="row muted"><span>None yet. <code>toolcrib token show</code> prints the server's own key.</span></li>`}
     </ul>`}<//>
     <${Form} class="card padded stack" onSubmit=${create}>
@@ -45,10 +66,13 @@ export function Tokens() {
       </div>
       <div><button class="button primary">Create a token</button></div>
     <//>
-    ${made && html`<${Dialog} title="Your new token" onClose=${() => setMade("")}>
+    ${
+      made &&
+      html`<${Dialog} title="Your new token" onClose=${() => setMade("")}>
       <p>Copy it now. It is shown only this once.</p>
       <div class="code"><pre class="output">${made}</pre><${CopyButton} text=${made} /></div>
-    <//>`}
+    <//>`
+    }
   <//>`;
 }
 
@@ -61,16 +85,21 @@ export function Secrets() {
     return isSaved;
   }
   async function remove({ name }) {
-    const text = "Its hosts and its saved value are forgotten. A line in a .env file stays until you delete it.";
+    const text =
+      "Its hosts and its saved value are forgotten. A line in a .env file stays until you delete it.";
     const agreed = await confirmed({ title: `Remove ${name}?`, text, verb: "Remove" });
     if (agreed && (await succeeds("remove_secret", { name }))) loaded.reload();
   }
   return html`<${Section} title="Secrets" about="Keys that a model can use by name but never see. Each goes only to its own hosts.">
     <${Loaded} from=${loaded}>${(secrets) => html`<ul class="card">
-      ${secrets.map((secret) => html`<${Row} key=${secret.name} lead=${KEY()} title=${html`<code>${secret.name}</code>`}
+      ${secrets.map(
+        (
+          secret,
+        ) => html`<${Row} key=${secret.name} lead=${KEY()} title=${html`<code>${secret.name}</code>`}
         about="${secret.hosts.join(", ") || "No host yet: its first use is asked"} · ${secret.place}">
         <${Button} kind="small" onClick=${() => remove(secret)}>Remove<//>
-      <//>`)}
+      <//>`,
+      )}
       ${!secrets.length && html`<li class="row muted">None yet.</li>`}
     </ul>`}<//>
     <${Form} class="card padded stack" onSubmit=${save}>

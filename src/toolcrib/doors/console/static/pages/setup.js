@@ -32,9 +32,11 @@ function Hosts() {
 
 function Findings() {
   return html`<${Loaded} from=${useLoad("doctor")}>${(findings) => html`<ul class="card">
-    ${findings.map(({ subject, status, detail, fix }) => html`
+    ${findings.map(
+      ({ subject, status, detail, fix }) => html`
       <${Row} lead=${html`<${Status} status=${status} />`} title=${subject}
-        about=${html`<${Sentence} text=${detail} />${fix && html`<div><code>${fix}</code></div>`}`} />`)}
+        about=${html`<${Sentence} text=${detail} />${fix && html`<div><code>${fix}</code></div>`}`} />`,
+    )}
   </ul>`}<//>`;
 }
 

@@ -68,7 +68,9 @@ class Timeline {
   }
 
   #queue(step) {
-    this.#work = this.#work.then(step).catch((error) => this.#set({ error: error.message, isSearching: false }));
+    this.#work = this.#work
+      .then(step)
+      .catch((error) => this.#set({ error: error.message, isSearching: false }));
   }
 
   #set(changes) {

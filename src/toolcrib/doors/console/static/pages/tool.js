@@ -14,13 +14,17 @@ const EFFECTS = {
   forwards: ["Forwards", ""],
 };
 
-export const Effect = ({ effect }) => html`<${Badge} tone=${EFFECTS[effect][1]}>${EFFECTS[effect][0]}<//>`;
+export const Effect = ({ effect }) =>
+  html`<${Badge} tone=${EFFECTS[effect][1]}>${EFFECTS[effect][0]}<//>`;
 
 function Input({ parameter: { schema, required, default: usual }, value = "", onInput }) {
   const hint = usual === null || usual === "" ? "" : asText(usual);
   const choices = schema.enum ?? (schema.type === "boolean" && ["true", "false"]);
   if (choices) {
-    const options = [["", hint ? `Default (${hint})` : ""], ...choices.map((choice) => [choice, choice])];
+    const options = [
+      ["", hint ? `Default (${hint})` : ""],
+      ...choices.map((choice) => [choice, choice]),
+    ];
     return html`<${Select} required=${required} value=${value} options=${options} onPick=${onInput} />`;
   }
   const common = { value, onInput: (event) => onInput(event.target.value) };
@@ -35,10 +39,12 @@ function Input({ parameter: { schema, required, default: usual }, value = "", on
 /** Values go as text, which the call path converts as it does a model's. */
 function argumentsFrom(texts, parameters) {
   const given = parameters.filter(({ name, required }) => texts[name] || required);
-  return Object.fromEntries(given.map(({ name, schema }) => {
-    const text = texts[name] ?? "";
-    return [name, schema.type === "array" ? text.split("\n").filter(Boolean) : text];
-  }));
+  return Object.fromEntries(
+    given.map(({ name, schema }) => {
+      const text = texts[name] ?? "";
+      return [name, schema.type === "array" ? text.split("\n").filter(Boolean) : text];
+    }),
+  );
 }
 
 function textsFrom(example) {
@@ -48,7 +54,10 @@ function textsFrom(example) {
 
 function Result({ outcome }) {
   const [isUndone, setUndone] = useState(false);
-  const facts = [counted(outcome.tokens, "token"), outcome.milliseconds && duration(outcome.milliseconds)];
+  const facts = [
+    counted(outcome.tokens, "token"),
+    outcome.milliseconds && duration(outcome.milliseconds),
+  ];
   const takeBack = async () => setUndone(await undo("undo_change", { change: outcome.change }));
   return html`<div class="stack" role="status">
     <div class="buttons">
@@ -65,9 +74,15 @@ export function ToolForm({ tool }) {
   const [shown, setShown] = useState({});
   async function show(outcome, values) {
     const pending = outcome?.approval ? (await api("approvals")).pending : [];
-    setShown({ outcome, values, at: Date.now(), need: pending.find((each) => each.id === outcome.approval) });
+    setShown({
+      outcome,
+      values,
+      at: Date.now(),
+      need: pending.find((each) => each.id === outcome.approval),
+    });
   }
-  const run = async (values) => show(await attempt("try_tool", { tool: tool.name, arguments: values }), values);
+  const run = async (values) =>
+    show(await attempt("try_tool", { tool: tool.name, arguments: values }), values);
   async function answer(given) {
     const outcome = await attempt("answer_approval", { approval: shown.need.id, answer: given });
     // An approved change has run. Anything else runs when it is repeated.
@@ -79,23 +94,35 @@ export function ToolForm({ tool }) {
       <${Input} parameter=${parameter} value=${texts[parameter.name]} onInput=${(text) => setTexts({ ...texts, [parameter.name]: text })} />
     <//>`;
   const answerBox = useRef();
-  useEffect(() => void (shown.at && answerBox.current.scrollIntoView({ block: "nearest" })), [shown.at]);
+  useEffect(
+    () => void (shown.at && answerBox.current.scrollIntoView({ block: "nearest" })),
+    [shown.at],
+  );
   const rare = tool.parameters.filter((each) => !each.listed);
   return html`<div class="stack tool-form">
     <div class="buttons"><h2 class="mono grow">${tool.name}</h2><${Effect} effect=${tool.effect} /><${Badge}>${counted(tool.tokens, "token")}<//></div>
     <p>${tool.summary} <span class="muted">${tool.details}</span></p>
-    ${tool.examples.length > 0 && html`<div class="buttons">
+    ${
+      tool.examples.length > 0 &&
+      html`<div class="buttons">
       <span class="muted small">Examples</span>
       ${tool.examples.slice(0, 3).map(([request, example]) => html`<${Button} kind="small chip" onClick=${() => setTexts(textsFrom(example))}>${request}<//>`)}
-    </div>`}
+    </div>`
+    }
     <${Form} class="stack" onSubmit=${() => run(argumentsFrom(texts, tool.parameters))}>
       <div class="fields">${tool.parameters.filter((each) => each.listed).map(field)}</div>
-      ${rare.length > 0 && html`<details open=${rare.some(({ name }) => texts[name]) || undefined}>
+      ${
+        rare.length > 0 &&
+        html`<details open=${rare.some(({ name }) => texts[name]) || undefined}>
         <summary class="muted small">${counted(rare.length, "more option")}</summary><div class="fields">${rare.map(field)}</div>
-      </details>`}
+      </details>`
+      }
       <div><button class="button primary">Run</button></div>
     <//>
-    <div ref=${answerBox}>${shown.need ? html`<${Need} key=${shown.need.id} need=${shown.need} onAnswer=${answer} />`
-      : shown.outcome && html`<${Result} key=${shown.at} outcome=${shown.outcome} />`}</div>
+    <div ref=${answerBox}>${
+      shown.need
+        ? html`<${Need} key=${shown.need.id} need=${shown.need} onAnswer=${answer} />`
+        : shown.outcome && html`<${Result} key=${shown.at} outcome=${shown.outcome} />`
+    }</div>
   </div>`;
 }

@@ -28,7 +28,11 @@ function Costs({ profiles, inUse, chosen, context = 0, onChoose }) {
 function useFound(goal, tools) {
   const [meant, setMeant] = useState({});
   useEffect(() => {
-    if (goal) api("find_tools", { goal }).then((names) => setMeant((old) => ({ ...old, [goal]: names })), () => {});
+    if (goal)
+      api("find_tools", { goal }).then(
+        (names) => setMeant((old) => ({ ...old, [goal]: names })),
+        () => {},
+      );
   }, [goal]);
   const named = tools.map((tool) => tool.name).filter((name) => name.includes(goal.toLowerCase()));
   return [...new Set([...named, ...(Object.hasOwn(meant, goal) ? meant[goal] : [])])];
@@ -43,7 +47,9 @@ function Browser({ tools, profiles, profile, named }) {
   const names = goal ? found : (profiles.find((each) => each.name === chosen)?.tools ?? []);
   const listed = names.map((name) => byName.get(name)).filter(Boolean);
   const tool = byName.get(named) ?? listed[0];
-  const context = model && `The mark is ${model.name ? `${model.name}'s` : "an assumed"} context of ${number(model.context)}.`;
+  const context =
+    model &&
+    `The mark is ${model.name ? `${model.name}'s` : "an assumed"} context of ${number(model.context)}.`;
   return html`
     <${Section} title="Profiles" about=${`The estimated tokens that a host's model reads before any work. ${context ?? ""}`}>
       <${Costs} profiles=${profiles} inUse=${profile} chosen=${chosen} context=${model?.context} onChoose=${choose} />
@@ -52,11 +58,13 @@ function Browser({ tools, profiles, profile, named }) {
       <div class="tool-list">
         <${Search} label="Search all ${tools.length} tools" onSearch=${setGoal} />
         <nav aria-label="Tools">
-          ${listed.map(({ name, summary, effect }) => html`
+          ${listed.map(
+            ({ name, summary, effect }) => html`
             <a key=${name} href="#/tools/${name}" aria-current=${name === tool.name ? "true" : undefined}>
               <span class="buttons"><span class="tool grow clipped">${name}</span><${Effect} effect=${effect} /></span>
               <span class="muted small clipped">${summary}</span>
-            </a>`)}
+            </a>`,
+          )}
           ${!listed.length && html`<p class="loading muted">No tool matches.</p>`}
         </nav>
       </div>

@@ -22,10 +22,13 @@ export function Button({ icon, kind = "", label, onClick, children, ...rest }) {
 
 export function CopyButton({ text }) {
   const copy = () => navigator.clipboard.writeText(text).then(() => toast("Copied."));
-  return navigator.clipboard && html`<${Button} kind="quiet" icon="copy" label="Copy" onClick=${copy} />`;
+  return (
+    navigator.clipboard && html`<${Button} kind="quiet" icon="copy" label="Copy" onClick=${copy} />`
+  );
 }
 
-export const Badge = ({ tone = "", children }) => html`<span class="badge ${tone}">${children}</span>`;
+export const Badge = ({ tone = "", children }) =>
+  html`<span class="badge ${tone}">${children}</span>`;
 
 export const Spinner = () => html`<span class="spinner" role="img" aria-label="Working" />`;
 
@@ -62,7 +65,9 @@ export const Note = ({ tone = "bad", children }) => html`
 /** Gives what `useLoad` loaded to `children`, a function. */
 export function Loaded({ from, children }) {
   if (from.error) return html`<${Note}>${from.error}<//>`;
-  return from.data === undefined ? html`<div class="loading"><${Spinner} /></div>` : children(from.data);
+  return from.data === undefined
+    ? html`<div class="loading"><${Spinner} /></div>`
+    : children(from.data);
 }
 
 /** One row of a list in a card. */
@@ -118,8 +123,10 @@ export function Tabs({ page, tabs, current }) {
   const name = Object.hasOwn(tabs, current) ? current : Object.keys(tabs)[0];
   return html`
     <nav class="tabs" aria-label="Sections">
-      ${Object.entries(tabs).map(([each, [title]]) => html`
-        <a href="#/${page}/${each}" aria-current=${each === name ? "page" : undefined}>${title}</a>`)}
+      ${Object.entries(tabs).map(
+        ([each, [title]]) => html`
+        <a href="#/${page}/${each}" aria-current=${each === name ? "page" : undefined}>${title}</a>`,
+      )}
     </nav>
     <${tabs[name][1]} key=${name} />`;
 }

@@ -20,7 +20,8 @@ export function Status({ status }) {
   return html`<span class="status ${tone}" role="img" aria-label=${label} title=${label}><${Icon} name=${icon} /></span>`;
 }
 
-export const Output = ({ text }) => html`<pre class="output" tabindex="0">${text || "(nothing)"}</pre>`;
+export const Output = ({ text }) =>
+  html`<pre class="output" tabindex="0">${text || "(nothing)"}</pre>`;
 
 export function Arguments({ values }) {
   const pairs = Object.entries(values);

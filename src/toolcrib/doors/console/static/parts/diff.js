@@ -11,8 +11,12 @@ function* numbered(text) {
   const lines = text.split("\n");
   for (const [at, line] of lines.entries()) {
     const hunk = HUNK.exec(line);
-    const isName = [1, 2].some((ahead) => HUNK.test(lines[at + ahead] ?? "")
-      && lines[at + ahead - 2]?.startsWith("--- ") && lines[at + ahead - 1].startsWith("+++ "));
+    const isName = [1, 2].some(
+      (ahead) =>
+        HUNK.test(lines[at + ahead] ?? "") &&
+        lines[at + ahead - 2]?.startsWith("--- ") &&
+        lines[at + ahead - 1].startsWith("+++ "),
+    );
     const kind = !hunk && !isName && KINDS[line[0]];
     if (hunk) [before, after] = [Number(hunk[1]), Number(hunk[2])];
     if (!kind) {
@@ -26,9 +30,11 @@ function* numbered(text) {
 
 export const Diff = ({ text }) => html`
   <div class="diff" tabindex="0" role="group" aria-label="Differences">
-    ${[...numbered(text)].map(({ kind, numbers = [], sign, text: line }) => html`
+    ${[...numbered(text)].map(
+      ({ kind, numbers = [], sign, text: line }) => html`
       <div class=${kind}>
         <span class="number">${numbers[0]}</span><span class="number">${numbers[1]}</span>
         <span class="sign">${sign}</span><span class="line">${line}</span>
-      </div>`)}
+      </div>`,
+    )}
   </div>`;

@@ -8,7 +8,8 @@ const ENTITIES = { amp: "&", lt: "<", gt: ">", quot: '"', "#39": "'", nbsp: "\u0
 const WEB_LINK = /^(https?:\/\/|mailto:)/i;
 const INLINE_PICTURE = /^data:image\/(png|jpeg|gif|webp);base64,/;
 
-const unescaped = (text) => text.replace(/&(amp|lt|gt|quot|#39|nbsp);/g, (_, name) => ENTITIES[name]);
+const unescaped = (text) =>
+  text.replace(/&(amp|lt|gt|quot|#39|nbsp);/g, (_, name) => ENTITIES[name]);
 const nodes = (tokens) => tokens.map((token) => (NODES[token.type] ?? raw)(token));
 const raw = (token) => (token.block ? html`<p class="raw">${token.raw}</p>` : token.raw);
 const within = (tag) => (token) => html`<${tag}>${nodes(token.tokens)}<//>`;
@@ -56,8 +57,10 @@ const NODES = {
   hr: () => html`<hr />`,
   checkbox: (token) => (token.checked ? "☑ " : "☐ "),
   codespan: (token) => html`<code>${token.text}</code>`,
-  code: ({ text }) => html`<div class="code"><pre class="output">${text}</pre><${CopyButton} text=${text} /></div>`,
-  list: (token) => html`<${token.ordered ? "ol" : "ul"} start=${token.start || undefined}>${nodes(token.items)}<//>`,
+  code: ({ text }) =>
+    html`<div class="code"><pre class="output">${text}</pre><${CopyButton} text=${text} /></div>`,
+  list: (token) =>
+    html`<${token.ordered ? "ol" : "ul"} start=${token.start || undefined}>${nodes(token.items)}<//>`,
   link: (token) => link(token.href, nodes(token.tokens)),
   image: picture,
   table,
@@ -72,4 +75,5 @@ function parsed(text) {
   }
 }
 
-export const Markdown = ({ text }) => html`<div class="markdown">${useMemo(() => parsed(text), [text])}</div>`;
+export const Markdown = ({ text }) =>
+  html`<div class="markdown">${useMemo(() => parsed(text), [text])}</div>`;

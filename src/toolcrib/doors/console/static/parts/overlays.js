@@ -34,11 +34,13 @@ export function Question() {
 
 export const Toasts = () => html`
   <div class="toasts" role="status">
-    ${toasts.use().map(({ id, text, kind, action, close }) => html`
+    ${toasts.use().map(
+      ({ id, text, kind, action, close }) => html`
       <div class="toast ${kind}" key=${id}>
         <${Icon} name=${kind === "error" ? "warning" : "ok"} />
         <span class="grow"><${Sentence} text=${text} /></span>
         ${action && html`<${Button} onClick=${() => (close(), action[1]())}>${action[0]}<//>`}
         <${Button} kind="quiet" icon="close" label="Dismiss" onClick=${close} />
-      </div>`)}
+      </div>`,
+    )}
   </div>`;
