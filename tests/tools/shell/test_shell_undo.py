@@ -1,5 +1,6 @@
 """Taking back what a command did."""
 
+import re
 import shutil
 import subprocess
 
@@ -11,6 +12,7 @@ from support.repositories import commit, git
 from support.sandboxes import Asked
 from toolcrib.errors import ToolError
 from toolcrib.guard.policy import Kind
+from toolcrib.guard.secrets import MASK
 
 pytestmark = pytest.mark.usefixtures("sandbox", "home")
 TREE = {"src/a.py": "one\r\n", "src/deep/b.bin": b"\0\xff", "notes.txt": "n", "é x\n.txt": "odd"}
@@ -102,14 +104,107 @@ def test_too_large_a_root_is_read_only_until_the_owner_agrees(make_crib, root):
     assert not (root / "large.bin").exists()
 
 
-def test_a_command_can_be_undone_after_toolcrib_is_killed_during_it(make_crib, root):
+def test_a_command_can_be_undone_after_toolcrib_is_killed_during_it(make_crib, root, caplog):
     make_tree(root, {"a.txt": "precious", "docs/b.txt": "bee"})
     before = snapshot(root)
-    line = "rm -r docs; echo spoiled > a.txt; touch done; sleep 5"
+    line = "rm -r docs; echo spoiled > a.txt; touch .mcp.json done; sleep 5"
     command = [*TOOLCRIB, "call", "shell_run", f"command={line}"]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL) as killed:
         wait_until((root / "done").exists)
         assert not list(make_crib().runtime.journal.history())
         killed.kill()
     assert "cut off" in make_crib().undo().change.summary
+    assert ".mcp.json, which other programs run" in caplog.text
     assert snapshot(root) == before
+
+
+@pytest.fixture
+def guards_files(sandbox):
+    if sandbox == "landlock":
+        pytest.skip("Landlock can't guard one file in a writable folder")
+
+
+def during_a_job(crib, root, edit, line=":"):
+    """What the job reports, when the owner does `edit` before the job runs `line`."""
+    job = crib.call("shell_run", command=f"read; {line}", background=True).data["job"]
+    edit()
+    crib.call("job_input", job=job, text="go")
+    return crib.call("job_output", job=job, wait=25)
+
+
+@pytest.mark.usefixtures("guards_files")
+def test_what_the_owner_saves_in_a_guarded_place_during_a_job_stays(crib, root):
+    make_tree(root, {".vscode/settings.json": "old", ".mcp.json": "old", ".envrc": "A=old"})
+    mine = dict.fromkeys((".vscode/settings.json", ".vscode/new", ".mcp.json", ".envrc"), "A=mine")
+    line = "echo x > .vscode/tasks.json; touch made"
+    outcome = during_a_job(crib, root, lambda: make_tree(root, mine), line)
+    assert "Created made. .vscode is read-only" in outcome.text
+    crib.undo()
+    assert {name: (root / name).read_text() for name in mine} == mine
+    assert not (root / "made").exists()
+    assert not (root / ".vscode/tasks.json").exists()
+
+
+def test_a_guarded_folder_that_the_owner_deleted_is_not_the_jobs_to_fill(crib, root):
+    make_tree(root, {".vscode/settings.json": "old"})
+    line = "mkdir .vscode; echo x > .vscode/tasks.json"
+    during_a_job(crib, root, lambda: shutil.rmtree(root / ".vscode"), line)
+    assert not (root / ".vscode/tasks.json").exists()
+
+
+def test_a_rollback_says_how_to_restore_what_was_the_owners(crib, root, caplog):
+    outcome = during_a_job(crib, root, lambda: make_tree(root, {".mcp.json": "mine"}))
+    number = re.search(r"`toolcrib undo (\d+)` restores", outcome.text)[1]
+    assert f"created .mcp.json. `toolcrib undo {number}`" in caplog.text
+    crib.undo(int(number))
+    assert (root / ".mcp.json").read_text() == "mine"
+
+
+@pytest.mark.parametrize("ending", ["", "; true"])
+def test_the_owner_is_asked_once_for_a_change_in_a_guarded_folder(make_crib, root, ending):
+    make_tree(root, {".vscode/tasks.json": "old"})
+    owner = Asked()
+    line = f"echo once >> log; echo new > .vscode/tasks.json{ending}"
+    make_crib(ask_owner=owner).ok("shell_run", command=line)
+    assert owner.kinds == [Kind.RUNS_LATER]
+    assert [(root / name).read_text() for name in (".vscode/tasks.json", "log")] == [
+        "new\n",
+        "once\n",
+    ]
+
+
+@pytest.mark.usefixtures("guards_files")
+def test_a_guarded_file_cannot_be_changed_through_a_hard_link(crib, root):
+    make_tree(root, {".vscode/tasks.json": "old"})
+    crib.call("shell_run", command="ln .vscode/tasks.json x; echo new > x")
+    assert (root / ".vscode/tasks.json").read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("cp .env copy", "copy holds masks, not the values"),
+        ("tar cf all.tar .e*", "all.tar holds masks, not the values"),
+        ("tar czf all.tgz .e*", "Any copy of .env in all.tgz holds masks"),
+        ("echo more >> about", None),
+    ],
+)
+def test_a_copy_of_a_credential_file_is_said_to_hold_masks(crib, root, sandbox, line, note):
+    if sandbox != "bubblewrap":
+        pytest.skip("Only bubblewrap shows a masked stand-in")
+    make_tree(root, {".env": "KEY=canary-1\n", "about": MASK})
+    text = crib.ok("shell_run", command=line)
+    assert note in text if note else "masks" not in text
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="Needs git")
+@pytest.mark.parametrize("line", ["git checkout -q other", "git reset -q --hard other"])
+def test_git_changes_a_guarded_folder_whole_once_the_owner_agrees(make_crib, root, line):
+    git(root, "init", "-q")
+    commit(root, "First", {".vscode/tasks.json": "other", "a": "other"})
+    git(root, "branch", "other")
+    commit(root, "Second", {".vscode/tasks.json": "main", "a": "main"})
+    owner = Asked()
+    make_crib(ask_owner=owner).ok("shell_run", command=line)
+    assert owner.kinds == [Kind.RUNS_LATER]
+    assert [(root / name).read_text() for name in (".vscode/tasks.json", "a")] == ["other"] * 2

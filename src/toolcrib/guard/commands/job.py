@@ -1,5 +1,6 @@
 """One attempt at a command, from the snapshot to the journal, on a thread of its own."""
 
+import logging
 import secrets
 import subprocess
 import threading
@@ -15,17 +16,19 @@ from toolcrib.guard.commands.output import as_text
 from toolcrib.guard.commands.plan import Plan, need_after_failure
 from toolcrib.guard.commands.process import Process
 from toolcrib.guard.commands.reach import access_by_failure
-from toolcrib.guard.commands.reporting import changed_in, notes_on
+from toolcrib.guard.commands.reporting import changed_in, notes_on, rollback_in
 from toolcrib.guard.commands.standby import stand_by, start_in_standby
 from toolcrib.guard.journal import Journal
 from toolcrib.guard.policy import Kind, Need
 from toolcrib.guard.reading import Reader
 from toolcrib.guard.sandbox.choosing import working_sandbox
-from toolcrib.guard.sandbox.confinement import Spawned
+from toolcrib.guard.sandbox.confinement import Spawned, is_within
 from toolcrib.guard.snapshots.snapshot import Aftermath, Keep, Snapshot
 from toolcrib.guard.unfinished import RUNNING
 from toolcrib.settings import Settings
-from toolcrib.text.display import one_line
+from toolcrib.text.display import harmless, one_line
+
+logger = logging.getLogger(__name__)
 
 _TELLING_CHARACTERS = 20_000
 
@@ -41,6 +44,8 @@ class Job:
         self.lacks: Need | None = None
         """Set if the attempt was taken back, to be made again once the owner allows this."""
         self.wider_access: Access | None = None
+        self.rolled_back = ""
+        """What was put back as it was, in words for the owner."""
         self._settings, self._files, self._journal, self._run = settings, files, journal, run
         self._process: Process | None = None
         self._result: Completed | Exception | None = None
@@ -109,7 +114,7 @@ class Job:
         if plan.writes:
             room = settings.snapshot_megabytes * 1_000_000
             summary = f"run {one_line(self._files.redactor.for_log(plan.command.line), 200)}"
-            snapshot = Snapshot(plan.trees, self._journal, room, summary)
+            snapshot = Snapshot(plan.trees, self._journal, room, summary, plan.untouchable)
             cleanup.callback(snapshot.close)
         process = Process(
             plan.command, self._spawn(cleanup), settings.command_megabytes * 1_000_000
@@ -126,6 +131,10 @@ class Job:
             aftermath = snapshot.settle(self._run, self._keep)
         self.change = aftermath.change
         workspace = self._files.workspace
+        if aftermath.rollback:
+            self.rolled_back = rollback_in(aftermath, workspace)
+            way_back = f"`toolcrib undo {aftermath.rollback}` restores it."
+            logger.warning("%s %s", harmless(self.rolled_back), way_back)
         notes = notes_on(plan, done, aftermath, workspace)
         return replace(done, changed=changed_in(aftermath.kept, workspace), notes=notes)
 
@@ -159,7 +168,8 @@ class Job:
         # The owner has let it out of the sandbox, which allows more than this.
         if self.plan.sandbox is None and working_sandbox(self._settings.sandbox):
             return Keep.ALL
-        if all(permit.allows(Kind.RUNS_LATER, str(path)) for path in planted):
+        unasked = (path for path in planted if not is_within(path, self.plan.thawed))
+        if all(permit.allows(Kind.RUNS_LATER, str(path)) for path in unasked):
             return Keep.ALL
         if permit.has(need := needs.for_planting(self.plan.command, planted)):
             return Keep.ALL

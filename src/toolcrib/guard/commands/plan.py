@@ -1,6 +1,7 @@
 """Settles, with the owner where need be, how one attempt at a command is confined."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,9 +14,10 @@ from toolcrib.guard.commands.rules import allows_leaving, is_allowed
 from toolcrib.guard.credentials import mask_values
 from toolcrib.guard.permit import Permit
 from toolcrib.guard.policy import Kind, Need, Verdict, verdict_on
-from toolcrib.guard.runs_later import installation_in
+from toolcrib.guard.runs_later import installation_in, runs_later
 from toolcrib.guard.sandbox.choosing import working_sandbox
 from toolcrib.guard.sandbox.confinement import Sandbox
+from toolcrib.guard.snapshots.listing import Sort
 from toolcrib.guard.snapshots.snapshot import can_snapshot
 from toolcrib.guard.snapshots.tree import Tree, tree_of
 from toolcrib.settings import Settings
@@ -42,6 +44,24 @@ class Plan:
     hidden: list[Path] = field(default_factory=list)
     stand_ins: dict[Path, bytes] = field(default_factory=dict)
     frozen: list[Path] = field(default_factory=list)
+    thawed: list[Path] = field(default_factory=list)
+    """Would be frozen, but the owner lets the command change them."""
+
+    @property
+    def untouchable(self) -> list[Path]:
+        """What the sandbox keeps the command from changing, so that any change is the owner's."""
+        if not (self.sandbox and self.sandbox.guards_single_files):
+            return []
+        roots = [tree.root for tree in self.trees]
+        # Git's config is open to some commands, which could leave a hard link to it.
+        frozen = [path for path in self.frozen if path.name != "config"]
+        return [*frozen, *(path for path in self.hidden if path.parent in roots)]
+
+    def frozen_in(self, output: str) -> list[Path]:
+        """The frozen entries of a root that the output complains of."""
+        roots = [tree.root for tree in self.trees]
+        refusals = "\n".join(filter(_is_refusal, output.splitlines()))
+        return [path for path in self.frozen if path.parent in roots and _names(refusals, path)]
 
 
 def plan_for(command: Command, access: Access, settings: Settings, permit: Permit) -> Plan:
@@ -128,17 +148,40 @@ def _freeze(plan: Plan, sandbox: Sandbox, permit: Permit) -> None:
         return
     # Git keeps branches and remotes in its config. What it writes there is checked afterwards.
     in_git = ("hooks",) if runs_only_git(parse(plan.command.line)) else ("hooks", "config")
+    # An approved command is not tried twice, so a refusal would leave its work half done.
+    freezes_more = sandbox.guards_single_files and (
+        plan.access == "sandbox" or plan.command.keep_stdin
+    )
     for tree in plan.trees:
         ours = installation_in(tree.root)
-        for path in (*ours, *(tree.root / ".git" / name for name in in_git)):
+        more = (
+            [path for path in _run_later(tree, ours) if path not in plan.hidden]
+            if freezes_more
+            else []
+        )
+        for path in (*ours, *(tree.root / ".git" / name for name in in_git), *more):
             # Through a link, freezing would show the command whatever the link leads to.
             if not os.path.exists(path) or os.path.realpath(path) != str(path):
                 continue
             need = needs.for_planting(plan.command, [path])
             if path in ours and not sandbox.guards_single_files:
                 permit.require(need)
-            if not permit.has(need):
-                plan.frozen.append(path)
+            (plan.thawed if permit.has(need) else plan.frozen).append(path)
+
+
+def _run_later(tree: Tree, ours: Sequence[Path]) -> Iterator[Path]:
+    """Only at the top: a folder that held a frozen one could not be deleted."""
+    with tree.lock:
+        listing = tree.state.get(str(tree.root), {})
+    for name, item in listing.items():
+        if (
+            name.startswith(".")
+            and name.lower() != ".git"
+            and item.sort in (Sort.FILE, Sort.FOLDER)
+        ):
+            path = tree.root / name
+            if runs_later(path, tree.root) and not any(each.is_relative_to(path) for each in ours):
+                yield path
 
 
 def need_after_failure(plan: Plan, output: str, failed: bool) -> Need | None:
@@ -146,6 +189,9 @@ def need_after_failure(plan: Plan, output: str, failed: bool) -> Need | None:
     refusals = [line for line in output.splitlines() if _is_refusal(line)]
     if not plan.writes and refusals:
         return needs.for_lasting_changes(plan.command)
+    # Git only warns of a file that it could not check out.
+    if refusals and (frozen := plan.frozen_in(output)):
+        return needs.for_planting(plan.command, frozen[:1])
     if not failed:
         return None
     config = [path for path in plan.frozen if path.name == "config"]
@@ -161,3 +207,9 @@ def need_after_failure(plan: Plan, output: str, failed: bool) -> Need | None:
 
 def _is_refusal(line: str) -> bool:
     return any(each in line.lower() for each in _REFUSALS)
+
+
+def _names(text: str, path: Path) -> bool:
+    """In full or from its own folder, and not a namesake such as ~/.config."""
+    name = rf"(?:(?<![\w./])|\./){re.escape(path.name)}"
+    return bool(re.search(rf"(?:{re.escape(str(path))}|{name})(?![\w.-])", text))

@@ -89,8 +89,8 @@ def stand_by(plan: Plan, prepare: Prepare) -> None:
     folder = private_folder()
     try:
         standby = _Standby(prepare, folder)
-    except (OSError, ToolcribError, sqlite3.Error):
-        # toolcrib is closing, or else the next command meets the same fault and reports it.
+    except (OSError, KeyError, ToolcribError, sqlite3.Error):
+        # toolcrib is closing, a variable has just gone, or the next command reports the fault.
         folder.cleanup()
         return
     with _lock:

@@ -41,7 +41,7 @@ class Sandbox(Protocol):
         """Start a program. `how` is for `subprocess.Popen`."""
 
 
-def is_within(path: Path, folders: Sequence[Path]) -> bool:
+def is_within(path: Path | str, folders: Sequence[Path]) -> bool:
     """Compares text, since `Path.is_relative_to` is too slow to run on every command."""
     prefixes = [str(folder).rstrip(os.sep) + os.sep for folder in folders]
     return f"{path}{os.sep}".startswith(tuple(prefixes))

@@ -1,5 +1,6 @@
 """The roots as they were before a command, and the record of what it did to them."""
 
+import logging
 import os
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
@@ -9,13 +10,19 @@ from itertools import product
 from pathlib import Path
 
 from toolcrib.guard.journal import Journal
+from toolcrib.guard.sandbox.confinement import is_within
 from toolcrib.guard.snapshots.differences import Difference, differences, steps_for, without
 from toolcrib.guard.snapshots.listing import Sort
+from toolcrib.guard.snapshots.pins import Pins
 from toolcrib.guard.snapshots.planted import is_planted
 from toolcrib.guard.snapshots.running import Start, abandoned, noted
 from toolcrib.guard.snapshots.tree import MAX_COPIED_ENTRIES, State, Tree
 from toolcrib.guard.undo import take_back
 from toolcrib.settings import Settings
+from toolcrib.text.display import harmless
+from toolcrib.text.wording import listed
+
+logger = logging.getLogger(__name__)
 
 
 class Keep(Enum):
@@ -30,6 +37,9 @@ class Aftermath:
     planted: list[Path] = field(default_factory=list)
     """Files that would have run later, and so were put back as they were."""
     change: int | None = None
+    put_back: list[Difference] = field(default_factory=list)
+    rollback: int | None = None
+    """The change that put those back. Undoing it restores them."""
 
 
 def can_snapshot(trees: Sequence[Tree], room: int) -> bool:
@@ -39,7 +49,14 @@ def can_snapshot(trees: Sequence[Tree], room: int) -> bool:
 class Snapshot:
     """The trees must be fresh. Close it when the command's changes have been recorded."""
 
-    def __init__(self, trees: Sequence[Tree], journal: Journal, room: int, summary: str) -> None:
+    def __init__(
+        self,
+        trees: Sequence[Tree],
+        journal: Journal,
+        room: int,
+        summary: str,
+        untouchable: Sequence[Path],
+    ) -> None:
         self._journal = journal
         self._summary = summary
         self._rooms = {tree: room if can_snapshot([tree], room) else -1 for tree in trees}
@@ -47,6 +64,7 @@ class Snapshot:
         self._before: dict[Tree, State] = {}
         states = []
         with ExitStack() as marks:
+            self._pins = marks.enter_context(closing(Pins(untouchable)))
             for tree in trees:
                 with tree.lock:
                     marks.enter_context(tree.copies.in_use())
@@ -81,9 +99,9 @@ class Snapshot:
             number = self._record(kept, run)
             # Recorded and then undone, so that nothing is lost if part of it was the user's work.
             unwanted_changes = [change for path, change in changes.items() if path in unwanted]
-            if mistake := self._record(unwanted_changes, None):
-                take_back(self._journal, mistake, force=True)
-        return Aftermath(kept, list(map(Path, refused)), number)
+            mistake = self._record(unwanted_changes, None)
+            rollback = take_back(self._journal, mistake, force=True).undo_id if mistake else None
+        return Aftermath(kept, list(map(Path, refused)), number, unwanted_changes, rollback)
 
     def close(self) -> None:
         self._marks.close()
@@ -95,7 +113,9 @@ class Snapshot:
         with tree.lock:
             tree.refresh()
             tree.copy(self._rooms[tree])
-            return differences(self._before[tree], tree.state)
+            found = differences(self._before[tree], tree.state)
+        others = self._pins.intact() if found else []
+        return [change for change in found if not is_within(change.path, others)]
 
     def _record(self, changes: list[Difference], run: str | None) -> int | None:
         return _record(self._journal, list(self._before), changes, self._summary, run)
@@ -117,7 +137,23 @@ def record_interrupted(journal: Journal, settings: Settings) -> None:
         own = without(found, journal.steps_since(start.position))
         if not all(change.is_cache for change in own):
             summary = f"{start.summary} (cut off; includes what else changed until the restart)"
-            _record(journal, trees, own, summary, None)
+            _warn_of_planted(own, trees, _record(journal, trees, own, summary, None))
+
+
+def _warn_of_planted(changes: list[Difference], trees: list[Tree], number: int | None) -> None:
+    """They stay, since by now they are as likely the owner's."""
+    planted = [
+        change.path
+        for tree, change in product(trees, changes)
+        if is_within(change.path, [tree.root]) and is_planted(change, tree)
+    ]
+    if planted and number:
+        logger.warning(
+            "A command that was cut off may have written %s, which other programs run. "
+            "`toolcrib undo %d` takes back all its changes.",
+            harmless(listed(planted)),
+            number,
+        )
 
 
 def _is_held(change: Difference, held: set[str]) -> bool:
