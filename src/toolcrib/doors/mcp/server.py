@@ -10,7 +10,6 @@ import anyio.to_thread
 from mcp.extensions.skills.server import Skills
 from mcp.server import apply_extensions
 from mcp.server.lowlevel import NotificationOptions, Server
-from mcp.server.stdio import stdio_server
 from mcp_types import (
     CallToolRequestParams,
     CallToolResult,
@@ -27,6 +26,7 @@ from toolcrib.core.call import call
 from toolcrib.core.runtime import Runtime, Session
 from toolcrib.core.tool import Effect, Tool
 from toolcrib.doors.mcp.elicitation import Elicitor, can_elicit
+from toolcrib.doors.mcp.pipes import stdio_streams
 from toolcrib.doors.mcp.skills import SkillOffer
 
 # Only what differs from the protocol's defaults, since some hosts show these to the model.
@@ -92,7 +92,7 @@ def serve_stdio(runtime: Runtime) -> None:
     options = server.create_initialization_options(NotificationOptions(tools_changed=True))
 
     async def serve() -> None:
-        async with stdio_server() as (reader, writer):
+        async with stdio_streams() as (reader, writer):
             await server.run(reader, writer, options)
 
     anyio.run(serve)
