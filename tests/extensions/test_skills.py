@@ -10,6 +10,7 @@ from support.sandboxes import Asked
 from support.site import Site
 from toolcrib.errors import SetupError
 from toolcrib.extensions.shelf import Shelf
+from toolcrib.guard import addresses
 from toolcrib.guard.approvals import Answer
 
 pytest.importorskip("deno")
@@ -74,6 +75,35 @@ def test_a_grant_covers_one_host(crib, skill, site, keep, body):
     crib.add(skill(body.replace("FIRST", site.url).replace("OTHER", other.url)), hosts=[site.host])
     assert f"reach {other.host}" in crib.fails("my-skill")
     assert not other.visits
+
+
+def test_a_granted_name_with_a_private_address_is_asked(make_crib, skill, site, monkeypatch):
+    monkeypatch.setattr(addresses, "resolve", lambda host, port: ["127.0.0.1"])
+    page = site.page("/page", "Opening hours", content_type="text/plain")
+    folder = skill(
+        f"return this.webScraper.getLinkContent('{page.replace('127.0.0.1', 'nas.test')}')"
+    )
+    crib = make_crib(mode="full")
+    crib.add(folder, hosts=["nas.test"])
+    assert "nas.test at 127.0.0.1" in crib.fails("my-skill")
+    assert not site.visits
+    assert "Opening hours" in make_crib(ask_owner=Asked()).ok("my-skill")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return (await fetch('http://localhost:PORT/page')).text()",
+        "return (await Deno.connect({hostname: 'localhost', port: PORT})).remoteAddr",
+    ],
+)
+def test_a_name_that_turns_private_during_the_call_is_barred(crib, skill, site, monkeypatch, body):
+    site.page("/page", "Opening hours")
+    crib.add(skill(body.replace("PORT", site.host.split(":")[1])), hosts=["localhost"])
+    assert crib.call("my-skill").ok
+    # toolcrib's own lookup finds nothing private, and Deno's then does.
+    monkeypatch.setattr(addresses, "resolve", lambda host, port: [])
+    assert "The skill failed" in crib.fails("my-skill")
 
 
 def test_what_anythingllm_gives_a_handler(make_crib, skill, write, site):

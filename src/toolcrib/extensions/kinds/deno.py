@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from toolcrib.errors import ToolError
+from toolcrib.extensions.kinds.skill_hosts import Reach
 from toolcrib.extensions.records import Extension
 from toolcrib.extras import needs_extra
 from toolcrib.values import parse_json
@@ -36,17 +37,17 @@ def deno_program() -> str:
 
 
 class SkillProcess:
-    def __init__(
-        self, extension: Extension, home: Path, hosts: Sequence[str], scratch: Path
-    ) -> None:
+    def __init__(self, extension: Extension, home: Path, reach: Reach, scratch: Path) -> None:
         files, storage = extension.files(home), extension.storage(home)
         (temporary := scratch.resolve() / "tmp").mkdir()
         writable = [storage, temporary, *extension.writable]
-        grants = {"read": [files, *writable, *extension.readable], "write": writable, "net": hosts}
+        grants = {"read": [files, *writable, *extension.readable], "write": writable}
+        grants["net"] = [*reach.hosts]
         # A flag with no list would allow everything.
         flags = [
             f"--allow-{kind}={_joined(allowed)}" for kind, allowed in grants.items() if allowed
         ]
+        flags.append(f"--deny-net={_joined(reach.barred())}")
         self._accesses, self._mark = scratch / "accesses", secrets.token_hex(8)
         self._timeout, self._timed_out = extension.timeout, False
         self._handler = files / "handler.js"

@@ -2,9 +2,8 @@
 
 import json
 import re
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from toolcrib.core.batch import run_function
@@ -14,13 +13,11 @@ from toolcrib.errors import ToolError
 from toolcrib.extensions.kinds.deno import SkillProcess
 from toolcrib.extensions.kinds.leave import mask_keys, require_leave
 from toolcrib.extensions.kinds.replies import result_of
+from toolcrib.extensions.kinds.skill_hosts import Hosts, Reach
 from toolcrib.extensions.records import Extension, Offer
-from toolcrib.guard.policy import Kind, Need
-from toolcrib.guard.web_urls import host_and_port, is_among, parse_or_none, parse_url
-from toolcrib.store.disk import replacing
+from toolcrib.guard.web_urls import parse_url
 
 _MOST_PROGRESS = 100
-_MOST_ASKED_HOSTS = 100
 _NO_PROGRAMS = "A skill may not start programs, which would be outside its sandbox."
 # Skills return their errors as ordinary text, so Deno's words are looked for in every result.
 _HINTS = {
@@ -35,9 +32,9 @@ _HINTS = {
 def run(context: Context, extension: Extension, offer: Offer, arguments: dict[str, Any]) -> Result:
     require_leave(context, extension, offer, arguments)
     mask_keys(context.files.redactor, extension.setup["runtimeArgs"])
-    hosts = _Hosts(context, extension)
-    allowed = hosts.allowed()
-    with closing(SkillProcess(extension, context.settings.home, allowed, context.scratch)) as skill:
+    hosts = Hosts(context, extension)
+    home = context.settings.home
+    with closing(SkillProcess(extension, home, hosts.reach, context.scratch)) as skill:
         try:
             result = _converse(context, extension, hosts, skill, arguments)
         except ToolError as error:
@@ -51,44 +48,10 @@ def run(context: Context, extension: Extension, offer: Offer, arguments: dict[st
     return replace(result, text="\n".join([result.text, *hints]), ok=result.ok and not hints)
 
 
-class _Hosts:
-    """Deno must be told its hosts as it starts, so those that were ever asked about are noted."""
-
-    def __init__(self, context: Context, extension: Extension) -> None:
-        self._permit, self._extension = context.files.permit, extension
-        self._file: Path = extension.files(context.settings.home) / ".asked-hosts"
-        self._asked: list[str] = []
-        with suppress(FileNotFoundError):
-            self._asked = self._file.read_text(encoding="utf-8").split()
-
-    def allowed(self) -> list[str]:
-        approved = (host for host in self._asked if self._permit.has(self._need(host)))
-        return [*self._extension.hosts, *approved]
-
-    def require(self, address: str) -> None:
-        url = parse_or_none(address)
-        if url is None or "," in url.host or "*" in url.host or is_among(url, self.allowed()):
-            return
-        host = host_and_port(url)
-        if host not in self._asked:
-            self._asked = [*self._asked[-_MOST_ASKED_HOSTS:], host]
-            with replacing(self._file) as stream:
-                stream.write("\n".join(self._asked).encode())
-        self._permit.require(self._need(host))
-
-    def _need(self, host: str) -> Need:
-        return Need(
-            Kind.RULE,
-            self._extension.scope(f"reaching {host}"),
-            f"Let the skill {self._extension.name} reach {host} and send it anything",
-            "The call starts anew, so whatever the skill did before this is done again.",
-        )
-
-
 def _converse(
     context: Context,
     extension: Extension,
-    hosts: _Hosts,
+    hosts: Hosts,
     skill: SkillProcess,
     arguments: dict[str, Any],
 ) -> Result:
@@ -101,7 +64,7 @@ def _converse(
             raise ToolError(f"The skill failed: {value}")
         if kind == "page":
             hosts.require(value)
-            skill.send(_page(context, value))
+            skill.send(_page(context, hosts.reach, value))
         elif kind == "approval":
             _require_approval(context, extension, value)
             skill.send({"approved": True, "message": "The owner approved."})
@@ -112,12 +75,13 @@ def _converse(
     raise AssertionError("A call ends with a result, or raises.")
 
 
-def _page(context: Context, address: str) -> dict[str, Any]:
+def _page(context: Context, reach: Reach, address: str) -> dict[str, Any]:
     from toolcrib.tools.web.fetch import web_fetch
 
     try:
-        # The owner has just granted the host. Where a redirect leads is still checked.
-        granted = (*context.settings.allow_hosts, host_and_port(parse_url(address)))
+        # The owner has granted the host. Its address, and where a redirect leads, are checked.
+        context.web.note_links(str(parse_url(address)))
+        granted = (*context.settings.allow_hosts, *reach.private)
         context.web.settings = replace(context.settings, allow_hosts=granted)
         page = run_function(web_fetch, context, {"url": address})
     except ToolError as error:
