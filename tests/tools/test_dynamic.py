@@ -77,6 +77,17 @@ def test_a_replaced_or_deleted_tool_comes_back(crib):
     assert PYTHON in crib.ok("dynamic_list", name="repeat")
 
 
+def test_undo_takes_back_a_deletion_a_replacement_and_a_creation(crib):
+    crib.ok("dynamic_create", **REPEAT, code=PYTHON)
+    crib.ok("dynamic_create", **REPEAT, code="def run(): pass")
+    crib.ok("dynamic_delete", name="repeat")
+    for code in ("def run(): pass", PYTHON):
+        crib.ok("file_undo")
+        assert code in crib.ok("dynamic_list", name="repeat")
+    crib.ok("file_undo")
+    assert "none" in crib.ok("dynamic_list")
+
+
 def test_other_workspaces_and_read_only_mode(make_crib, tmp_path):
     make_crib().ok("dynamic_create", **REPEAT, code=PYTHON)
     (tmp_path / "other").mkdir()

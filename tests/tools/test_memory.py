@@ -78,6 +78,57 @@ def test_forgetting_never_guesses_and_can_be_taken_back(told):
     told.fails("memory_restore")
 
 
+def everything(crib):
+    return crib.ok("memory_search"), crib.ok("todo_list", show="all"), crib.ok("task_read", task=6)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("memory_save", {"text": "New"}),
+        ("memory_save", {"text": "New", "id": 1}),
+        ("memory_forget", {"all": True}),
+        ("todo_mark", {"todo": "milk"}),
+        ("todo_delete", {"todo": "milk"}),
+        ("task_update", {"task": 6, "status": "done", "output": "Found"}),
+    ],
+)
+def test_undo_takes_back_the_last_change_and_no_older_file(told, root, name, arguments):
+    told.ok("todo_add", text="buy milk")
+    told.ok("task_create", title="Move")
+    told.ok("file_write", path="a.txt", content="stays")
+    before = everything(told)
+    change = told.call(name, **arguments).change
+    after = everything(told)
+    told.ok("file_undo")
+    assert everything(told) == before != after
+    told.ok("file_undo", change=change + 1)
+    assert everything(told) == after
+    assert (root / "a.txt").exists()
+
+
+def test_undo_never_loses_a_later_edit(told, root):
+    told.ok("memory_save", text="I am allergic to fish", id=1)
+    assert "changed again" in run_cli("undo", "1", "--force").stderr
+    assert root.is_dir()
+    assert recalled(told)[0] == "I am allergic to fish"
+    run_cli("memory", "import", "-", stdin='["Imported"]')
+    assert "import 1 memory" in run_cli("undo").stdout
+    assert len(recalled(told)) == 4
+
+
+def test_a_model_asks_before_undoing_what_every_workspace_sees(make_crib, crib):
+    make_crib(mode="full").ok("memory_save", text="I live in Leeds", everywhere=True)
+    assert crib.call("file_undo").approval
+
+
+def test_a_purge_leaves_no_copy_for_undo(told):
+    told.ok("memory_forget", query="locker")
+    run_cli("memory", "purge")
+    assert not list((told.runtime.settings.home / "blobs").iterdir())
+    assert "nothing to undo" in told.fails("file_undo")
+
+
 def test_workspaces_share_only_what_the_owner_lets_them(told, make_crib, elsewhere):
     other = make_crib(roots=[elsewhere], ask_owner=lambda need: Answer.ONCE)
     assert recalled(other) == []

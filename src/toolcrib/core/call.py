@@ -143,7 +143,7 @@ def _run(session: Session, resolved: _Resolved, approved: list[str], to_the_end:
         if tool.effect is Effect.CHANGES:
             with session.runtime.journal.locked():
                 result = run_function(tool, context, arguments)
-                change = context.changes.commit(session.run)
+                change = context.changes.commit()
         else:
             result = run_function(tool, context, arguments)
         change = change or context.command_change

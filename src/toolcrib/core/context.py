@@ -45,7 +45,9 @@ class Context:
         self.files = Reader(
             runtime.workspace, self._permit, session.conversation, runtime.spills, runtime.redactor
         )
-        self.changes = Writer(self.files, runtime.journal, runtime.settings.large_delete_files)
+        self.changes = Writer(
+            self.files, runtime.journal, runtime.settings.large_delete_files, session.run
+        )
 
     def close(self) -> None:
         self._cleanup.close()

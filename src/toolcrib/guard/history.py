@@ -69,7 +69,9 @@ class History:
         entries = tuple(map(self.reader.entry, _paths_of(step)))
         entry = entries[0]
         plan.add(Intent("", entries, lambda: step))
-        if isinstance(step, steps.Move):
+        if isinstance(step, steps.SetItems) and step.shared:
+            plan.warn(Kind.OUTSIDE, entry, "shares it with every workspace")
+        elif isinstance(step, steps.Move):
             plan.note_new_name(entry, entries[1])
         elif isinstance(step, steps.Restore):
             plan.note_new_name(entry, entry, self.journal.blobs.path(step.slot))

@@ -14,7 +14,7 @@ import msgspec
 
 from toolcrib.errors import ToolError
 from toolcrib.guard.interrupts import uninterrupted
-from toolcrib.guard.steps import Conflict, Step
+from toolcrib.guard.steps import Conflict, SetItems, Step
 from toolcrib.settings import Settings
 from toolcrib.store import disk
 from toolcrib.store.blobs import Blobs
@@ -175,9 +175,21 @@ class Journal:
             )
         # A sweep reads every step, so a full journal is not swept for each small change.
         if len(dropped) > 1 or (dropped and (newest <= MAX_CHANGES or newest % 100 == 0)):
-            steps = map(_step, self._database.run("SELECT step FROM steps"))
-            with suppress(OSError):
-                self.blobs.sweep({name for step in steps for name in step.holds()})
+            self._sweep()
+
+    def forget_items(self) -> None:
+        """Erase the versions of memories, todos and tasks that these roots see."""
+        with self.locked():
+            for row in self._database.run("SELECT id, step FROM steps"):
+                step = _step(row)
+                if type(step) is SetItems and (step.shared or step.path in self._settings.roots):
+                    self._database.run("DELETE FROM steps WHERE id = ?", (row["id"],))
+            self._sweep()
+
+    def _sweep(self) -> None:
+        steps = map(_step, self._database.run("SELECT step FROM steps"))
+        with suppress(OSError):
+            self.blobs.sweep({name for step in steps for name in step.holds()})
 
 
 class Recording:

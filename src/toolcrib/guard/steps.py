@@ -7,13 +7,15 @@ That is why running a step whose outcome is already in place does nothing.
 import hashlib
 import os
 import shutil
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 import msgspec
 
 from toolcrib.store import disk
 from toolcrib.store.blobs import Blobs, digest_of
+from toolcrib.store.database import Database
+from toolcrib.store.kept.versions import Versions, swap
 
 
 class Conflict(Exception):
@@ -21,6 +23,10 @@ class Conflict(Exception):
 
     def __init__(self, path: str) -> None:
         self.path = Path(path)
+
+
+class KeptConflict(Conflict):
+    """What was kept for the root at `path` has changed. No file is in the way."""
 
 
 class _Step(msgspec.Struct, frozen=True, tag=True):
@@ -262,6 +268,47 @@ class SetMode(_Step, frozen=True):
         return SetMode(self.path, self.after, self.before)
 
 
+class SetItems(_Step, frozen=True):
+    """Swap versions of the memories, todos or tasks of the root at `path`."""
+
+    before: str
+    after: str
+    shared: bool = False
+    """Every workspace sees them."""
+
+    def run(self, blobs: Blobs) -> None:
+        contents = (blobs.path(name).read_bytes() for name in self.holds())
+        before, after = (msgspec.json.decode(each, type=Versions) for each in contents)
+        with closing(Database(blobs.home)) as database:
+            if not swap(database, before, after):
+                raise KeptConflict(self.path)
+
+    def reverse(self, blobs: Blobs) -> "Step":
+        return SetItems(self.path, self.after, self.before, self.shared)
+
+    def holds(self) -> list[str]:
+        return [self.before, self.after]
+
+
+class SetScript(_Step, frozen=True):
+    """Swap a dynamic tool of the root at `path`. Its file is in the state folder."""
+
+    swap: Replace
+
+    def run(self, blobs: Blobs) -> None:
+        try:
+            self.swap.run(blobs)
+        except Conflict:
+            raise KeptConflict(self.path) from None
+
+    def reverse(self, blobs: Blobs) -> "Step":
+        swap = self.swap
+        return SetScript(self.path, Replace(swap.path, swap.after, swap.before, swap.mode))
+
+    def holds(self) -> list[str]:
+        return self.swap.holds()
+
+
 Step = (
     Replace
     | Append
@@ -275,4 +322,6 @@ Step = (
     | Unlink
     | SetTimes
     | SetMode
+    | SetItems
+    | SetScript
 )

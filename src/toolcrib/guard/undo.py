@@ -7,7 +7,7 @@ from pathlib import Path
 
 from toolcrib.errors import ToolError
 from toolcrib.guard.journal import Change, Journal, Recording
-from toolcrib.guard.steps import Conflict, Move, Step
+from toolcrib.guard.steps import Conflict, KeptConflict, Move, Step
 from toolcrib.store.blobs import Blobs
 
 
@@ -41,6 +41,11 @@ def take_back(journal: Journal, change_id: int | None, *, force: bool) -> Undone
         with journal.recording(summary, run=run, undoes=change) as recording:
             for step in reversed(journal.steps_of(change)):
                 set_aside += _reverse(step, recording, journal.blobs, force)
+    except KeptConflict:
+        raise ToolError(
+            f"Nothing was undone: what change {change.id} kept has been changed again since. "
+            "`toolcrib undo --list` shows the other changes."
+        ) from None
     except Conflict as conflict:
         raise ToolError(_conflict_message(conflict.path, change, force)) from None
     return Undone(change, recording.change, set_aside)
@@ -65,7 +70,7 @@ def _reverse(step: Step, recording: Recording, blobs: Blobs, force: bool) -> lis
     try:
         recording.run([reverse])
     except Conflict as conflict:
-        if not force or not os.path.lexists(conflict.path):
+        if not force or isinstance(conflict, KeptConflict) or not os.path.lexists(conflict.path):
             raise
         aside = _free_name(conflict.path)
         recording.run([Move(str(conflict.path), str(aside)), reverse])

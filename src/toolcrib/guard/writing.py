@@ -38,6 +38,9 @@ class Writer:
     reader: Reader
     journal: Journal
     large_delete_files: int
+    run: str | None = None
+    """The calls of one run share a change."""
+    _noted: int | None = None
     _new_folders: set[Path] = field(default_factory=set)
     _vacated: set[Path] = field(default_factory=set)
     _bytes_kept: int = 0
@@ -243,17 +246,24 @@ class Writer:
             summary = f"Edit {file.name}, which holds credentials that an edit could reveal"
             self.reader.permit.require(Need(Kind.CREDENTIAL, str(file.path), summary))
 
-    def commit(self, run: str | None) -> int | None:
+    def note(self, summary: str, done: list[steps.Step]) -> None:
+        """Record what the tool has kept in the state folder, with the journal locked."""
+        if done:
+            with self.journal.recording(summary, run=self.run) as recording:
+                recording.note(done)
+            self._noted = recording.change
+
+    def commit(self) -> int | None:
         """Carry out the plan, with the journal locked. Returns the change's number."""
         plan = self._plan
         if not plan.intents:
-            return None
+            return self._noted
         summary = f"undo: {self._undoes.summary}" if self._undoes else plan.summary
         plan.authorise(summary, self.large_delete_files, self.journal.capacity)
         if self._undoes:
             return self.history.run_undo(self._undoes)
         try:
-            with self.journal.recording(summary, run=run) as recording:
+            with self.journal.recording(summary, run=self.run) as recording:
                 recording.run([intent.step() for intent in plan.intents])
         except steps.Conflict as conflict:
             name = self.reader.workspace.shown(conflict.path)

@@ -17,6 +17,7 @@ def digest_of(path: Path) -> str:
 
 class Blobs:
     def __init__(self, home: Path) -> None:
+        self.home = home
         self._folder = home / "blobs"
         self._folder.mkdir(mode=0o700, exist_ok=True)
 

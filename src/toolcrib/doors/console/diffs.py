@@ -25,6 +25,8 @@ _VERBS = {
     steps.Unlink: "Unlinked",
     steps.SetTimes: "Set the times of",
     steps.SetMode: "Set the permissions of",
+    steps.SetItems: "Changed the memories, todos or tasks of",
+    steps.SetScript: "Changed a dynamic tool of",
 }
 
 

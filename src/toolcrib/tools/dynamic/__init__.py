@@ -1,6 +1,8 @@
 """Tools that a model writes. They are kept for one workspace, and run in the sandbox."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from toolcrib.core.arguments import coerce
@@ -10,6 +12,7 @@ from toolcrib.core.results import Result
 from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
 from toolcrib.guard.policy import Kind, Need
+from toolcrib.guard.steps import Replace, SetScript
 from toolcrib.tools.dynamic.scripts import Language, Script, Scripts
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,47}")
@@ -56,8 +59,8 @@ def dynamic_create(
     if name not in scripts.names() and (other := context.catalogue.lookup(name)):
         raise ToolError(f"There is a tool {other.name} already. Choose another name.")
     script = Script(name, description, language, code, schema_of(code, language))
-    _require_change(context, f"Keep the model's own tool {name}", code)
-    scripts.save(script)
+    with _changing(context, "Keep", name, code):
+        scripts.save(script)
     return Result(f"Saved {as_tool(script).usage}. dynamic_call runs it.", {"name": name})
 
 
@@ -123,11 +126,11 @@ def dynamic_delete(context: Context, name: str, *, restore: bool = False) -> Res
     name, scripts = _plain(name), _scripts(context)
     if restore:
         script = scripts.previous(name)
-        _require_change(context, f"Bring back the model's own tool {name}", script.code)
-        scripts.save(script)
+        with _changing(context, "Bring back", name, script.code):
+            scripts.save(script)
         return Result(f"Brought back {name}.")
-    _require_change(context, f"Delete the model's own tool {name}", scripts.get(name).code)
-    scripts.retire(name)
+    with _changing(context, "Delete", name, scripts.get(name).code):
+        scripts.retire(name)
     return Result(f"Deleted {name}. The same call with restore=true brings it back.")
 
 
@@ -168,8 +171,17 @@ def _line(script: Script) -> str:
     return f"{described.usage}: {described.summary}"
 
 
-def _require_change(context: Context, summary: str, code: str) -> None:
-    context.require(Need(Kind.CHANGE, context.settings.roots[0], summary, code))
+@contextmanager
+def _changing(context: Context, verb: str, name: str, code: str) -> Iterator[None]:
+    """Asks first where the mode says so, and journals what the block does to the tool."""
+    root, summary = context.settings.roots[0], f"{verb} the model's own tool {name}"
+    context.require(Need(Kind.CHANGE, root, summary, code))
+    file, blobs = _scripts(context).file(name), context.changes.journal.blobs
+    before = blobs.keep_file(file) if file.exists() else None
+    yield
+    after = blobs.keep_file(file) if file.exists() else None
+    step = SetScript(root, Replace(str(file), before, after, 0o600))
+    context.changes.note(summary.lower(), [step])
 
 
 TOOLS = (dynamic_create, dynamic_check, dynamic_list, dynamic_call, dynamic_delete)

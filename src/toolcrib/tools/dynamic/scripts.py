@@ -47,18 +47,18 @@ class Scripts:
         return scripts
 
     def get(self, name: str) -> Script:
-        if not (file := self._file(name)).exists():
+        if not (file := self.file(name)).exists():
             hint = did_you_mean(name, self.names()) or " dynamic_list shows them."
             raise ToolError(f"There is no custom tool {name} in this workspace.{hint}")
         return _read(file)
 
     def previous(self, name: str) -> Script:
-        if not (file := self._file(name, "old")).exists():
+        if not (file := self.file(name, "old")).exists():
             raise ToolError(f"No tool {name} has been deleted or replaced in this workspace.")
         return _read(file)
 
     def save(self, script: Script) -> None:
-        content, file = msgspec.json.encode(script), self._file(script.name)
+        content, file = msgspec.json.encode(script), self.file(script.name)
         if not file.exists() and len(self.names()) >= MAX_SCRIPTS:
             raise ToolError(f"A workspace keeps at most {MAX_SCRIPTS} custom tools. Delete one.")
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -68,9 +68,9 @@ class Scripts:
             stream.write(content)
 
     def retire(self, name: str) -> None:
-        self._file(name).replace(self._file(name, "old"))
+        self.file(name).replace(self.file(name, "old"))
 
-    def _file(self, name: str, ending: str = "json") -> Path:
+    def file(self, name: str, ending: str = "json") -> Path:
         return self.folder / f"{name}.{ending}"
 
 

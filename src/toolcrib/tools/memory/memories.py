@@ -41,7 +41,7 @@ def memory_save(
         id: The number of a memory to overwrite, or words from it.
         everywhere: Keep a new memory for every workspace, not only this one.
     """
-    with keeping(context.files, Memory) as memories:
+    with keeping(context.changes, Memory) as memories:
         text, root = memories.clean(text), memories.root(everywhere)
         labels = tuple(dict.fromkeys(map(memories.clean, _tags(tags or []))))
         same = [choose(context, memories.shelf, id)] if id else memories.shelf.with_text(text, root)
@@ -76,7 +76,7 @@ def memory_search(
         limit: How many to give. By default 5, or 50 without a query.
     """
     query, tags = query.strip(" *"), set(_tags([tag]))
-    with keeping(context.files, Memory) as memories:
+    with keeping(context.changes, Memory) as memories:
         every = [each for each in memories.shelf.all() if tags.issubset(each.tags)]
         found = latest = sorted(every, key=lambda memory: -memory.at)
         if query:
@@ -108,7 +108,7 @@ def memory_forget(context: Context, query: str = "", *, all: bool = False) -> Re
     """
     if bool(query) == all:
         raise ToolError("Give either query, for one memory, or all=true.")
-    with keeping(context.files, Memory) as memories:
+    with keeping(context.changes, Memory) as memories:
         if all:
             return remove(memories, [each for each in memories.shelf.all() if each.root])
         return remove(memories, [choose(context, memories.shelf, query)])

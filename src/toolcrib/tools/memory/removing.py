@@ -36,7 +36,7 @@ def memory_restore(context: Context, kind: Literal["memory", "todo", "task"] = "
         kind: What to bring back. Each call goes one deletion further back.
     """
     [wanted] = [each for each in KINDS if each.kind == kind]
-    with keeping(context.files, wanted) as keeper:
+    with keeping(context.changes, wanted) as keeper:
         if not (items := keeper.shelf.last_removed()):
             raise ToolError(f"No {kind} was deleted in the last {RESTORABLE_DAYS} days.")
         keeper.restore(items)

@@ -33,7 +33,7 @@ def task_create(
         steps: Its steps, in order.
         everywhere: Show it in every workspace, not only this one.
     """
-    with keeping(context.files, Task) as tasks:
+    with keeping(context.changes, Task) as tasks:
         new = Task(text=tasks.clean(title), steps=_steps(tasks, steps), root=tasks.root(everywhere))
         task = tasks.add(new, "\n".join(step.text for step in new.steps))
     return Result(_described(task), _data(task))
@@ -52,7 +52,7 @@ def task_read(context: Context, task: str = "", *, whole: bool = False) -> Resul
         task: Its number, words from its title, or next for the oldest that can go on.
         whole: Give all of its output, not only the end.
     """
-    with keeping(context.files, Task) as tasks:
+    with keeping(context.changes, Task) as tasks:
         if task.strip().lower() not in ("", "next"):
             chosen = choose(context, tasks.shelf, task)
             return Result(_described(chosen, whole), _data(chosen, whole))
@@ -93,7 +93,7 @@ def task_update(
         title: A new title.
         add_steps: More steps, for the end.
     """
-    with keeping(context.files, Task) as tasks:
+    with keeping(context.changes, Task) as tasks:
         more = _steps(tasks, add_steps)
         title, output = (tasks.clean(text) if text.strip() else "" for text in (title, output))
         if not (status or output or title or more):
@@ -124,7 +124,7 @@ def task_delete(context: Context, task: str) -> Result:
     Args:
         task: Its number, or words from its title.
     """
-    with keeping(context.files, Task) as tasks:
+    with keeping(context.changes, Task) as tasks:
         return remove(tasks, [choose(context, tasks.shelf, task)])
 
 

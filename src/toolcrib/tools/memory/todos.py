@@ -29,7 +29,7 @@ def todo_add(context: Context, text: str, *, id: str = "", everywhere: bool = Fa
         id: The number of a todo to reword, or words from it.
         everywhere: Show a new todo in every workspace, not only this one.
     """
-    with keeping(context.files, Todo) as todos:
+    with keeping(context.changes, Todo) as todos:
         text, root = todos.clean(text), todos.root(everywhere)
         if id:
             old = choose(context, todos.shelf, id)
@@ -52,7 +52,7 @@ def todo_list(context: Context, show: Which = "open") -> Result:
     Args:
         show: Which todos.
     """
-    with keeping(context.files, Todo) as todos:
+    with keeping(context.changes, Todo) as todos:
         found = _only(show, todos.shelf.all())
     nothing = "No todos." if show == "all" else f"No todos are {show}."
     return Result("\n".join(map(_line, found)) or nothing, {"todos": list(map(asdict, found))})
@@ -71,7 +71,7 @@ def todo_mark(context: Context, todo: str, done: bool = True) -> Result:
         todo: Its number, or words from it.
         done: False reopens it.
     """
-    with keeping(context.files, Todo) as todos:
+    with keeping(context.changes, Todo) as todos:
         others = [each for each in todos.shelf.all() if each.done != done]
         chosen = choose(context, todos.shelf, todo, others)
         state = "Done" if done else "Open again"
@@ -94,7 +94,7 @@ def todo_delete(context: Context, todo: str = "", *, clear: Which | None = None)
     """
     if bool(todo) == bool(clear):
         raise ToolError("Give either todo, for one, or clear=done, open or all.")
-    with keeping(context.files, Todo) as todos:
+    with keeping(context.changes, Todo) as todos:
         if clear:
             return remove(todos, [each for each in _only(clear, todos.shelf.all()) if each.root])
         return remove(todos, [choose(context, todos.shelf, todo)])

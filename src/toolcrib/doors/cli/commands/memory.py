@@ -7,6 +7,7 @@ from toolcrib.doors.cli.options import common_options, open_runtime
 from toolcrib.doors.cli.terminal import show
 from toolcrib.errors import ToolError
 from toolcrib.formats.structured import json_text
+from toolcrib.guard.keeping import watching
 from toolcrib.store.kept.exchange import export_items, import_items
 from toolcrib.store.kept.items import KINDS
 from toolcrib.store.kept.shelf import Shelf
@@ -46,9 +47,15 @@ def import_(file: BinaryIO, keep_roots: bool) -> None:
         raise ToolError(f"{file.name} is not valid JSON: {error}.") from None
     runtime = open_runtime()
     root = None if keep_roots else runtime.settings.roots[0]
-    added = import_items(runtime.database, document, root)
-    counts = (counted(added[kind.plural], kind.kind, kind.plural) for kind in KINDS)
-    show(f"Added {', '.join(counts)}.")
+    journal = runtime.journal
+    with journal.locked():
+        with watching(runtime.database, journal.blobs, runtime.settings.roots[0]) as done:
+            added = import_items(runtime.database, document, root)
+        counts = ", ".join(counted(added[kind.plural], kind.kind, kind.plural) for kind in KINDS)
+        if done:
+            with journal.recording(f"import {counts}") as recording:
+                recording.note(done)
+    show(f"Added {counts}.")
 
 
 @command.command("purge")
@@ -57,4 +64,5 @@ def purge() -> None:
     """Erase deleted and overwritten items, so that they can't be restored."""
     runtime = open_runtime()
     erased = sum(Shelf(runtime.database, kind, runtime.settings.roots).purge() for kind in KINDS)
+    runtime.journal.forget_items()
     show(f"Erased {counted(erased, 'item')}.")
