@@ -50,6 +50,18 @@ def test_keywords_do_without_the_model(told, make_crib):
     assert "No memory matches" in plain.ok("memory_search", query="zebra")
 
 
+def test_a_search_sees_what_another_process_changed_since_the_last(told):
+    assert recalled(told, "locker")[0] == FACTS[2]
+    run_cli("call", "memory_save", "text=The piano needs tuning", "id=3")
+    assert FACTS[2] not in recalled(told, "locker")
+    assert recalled(told, "musical instrument")[0] == "The piano needs tuning"
+    run_cli("undo")
+    assert recalled(told, "locker")[0] == FACTS[2]
+    run_cli("call", "memory_forget", "all=true")
+    assert recalled(told, "locker") == []
+    assert "few of its words" in told.fails("memory_forget", query="word " * 1000)
+
+
 def test_tags_repeats_and_updates(told):
     told.ok("memory_save", text="the car is on level 3", tags="Travel, #car")
     assert len(recalled(told)) == 4

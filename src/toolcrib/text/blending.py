@@ -16,7 +16,13 @@ def blended(
 
     `similarities` is by position, and may leave out any or all.
     """
-    scores = {at: each for at, each in similarities.items() if each >= LEAST_SIMILARITY}
-    for place, at in enumerate(rank(query, texts, _KEYWORD_MATCHES)):
-        scores[at] = similarities.get(at, LEAST_SIMILARITY) + _KEYWORD_BONUS / (1 + place / 2)
+    scores = blend(rank(query, texts, _KEYWORD_MATCHES), similarities)
     return sorted(scores.items(), key=lambda pair: (-pair[1], pair[0]))
+
+
+def blend(by_words: Sequence[int], similarities: Mapping[int, float]) -> dict[int, float]:
+    """Scores for what bears on a query. `by_words` is what shares words with it, best first."""
+    scores = {at: each for at, each in similarities.items() if each >= LEAST_SIMILARITY}
+    for place, at in enumerate(by_words):
+        scores[at] = similarities.get(at, LEAST_SIMILARITY) + _KEYWORD_BONUS / (1 + place / 2)
+    return scores

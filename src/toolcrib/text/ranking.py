@@ -2,6 +2,7 @@
 
 import re
 import sqlite3
+import weakref
 from collections.abc import Iterable
 from contextlib import closing
 
@@ -53,16 +54,42 @@ def stem(word: str) -> str:
 
 def rank(query: str, texts: Iterable[str], limit: int) -> list[int]:
     """Positions of the texts that share words with `query`, best first."""
-    terms = [f'"{word}"' for word in keywords(query)]
-    terms += [f'"{stem(word)}"*' for word in keywords(query) if len(word) > 5]
-    if not terms:
+    if not keywords(query):
         return []
-    with closing(sqlite3.connect(":memory:")) as index:
-        index.execute("CREATE VIRTUAL TABLE texts USING fts5(body, content='', tokenize=porter)")
-        bodies = enumerate(map(spaced, texts))
-        index.executemany("INSERT INTO texts (rowid, body) VALUES (?, ?)", bodies)
-        rows = index.execute(
-            "SELECT rowid FROM texts WHERE texts MATCH ? ORDER BY rank, rowid LIMIT ?",
-            (" OR ".join(terms), limit),
+    with closing(KeywordIndex()) as index:
+        index.add(enumerate(texts))
+        return index.rank(query, limit)
+
+
+class KeywordIndex:
+    """Numbered texts, for many queries. One thread at a time may use it."""
+
+    def __init__(self) -> None:
+        self._index = sqlite3.connect(":memory:", check_same_thread=False)
+        self._index.execute(
+            "CREATE VIRTUAL TABLE texts USING fts5(body, content='', tokenize=porter)"
         )
-        return [position for (position,) in rows]
+        self.close = weakref.finalize(self, self._index.close)
+
+    def add(self, texts: Iterable[tuple[int, str]]) -> None:
+        self._write("INSERT INTO texts (rowid, body) VALUES (?, ?)", texts)
+
+    def remove(self, texts: Iterable[tuple[int, str]]) -> None:
+        """Each must be as it was added."""
+        self._write("INSERT INTO texts (texts, rowid, body) VALUES ('delete', ?, ?)", texts)
+
+    def rank(self, query: str, limit: int, *, last_first: bool = False) -> list[int]:
+        """`last_first` is the order among equals."""
+        terms = [f'"{word}"' for word in keywords(query)]
+        terms += [f'"{stem(word)}"*' for word in keywords(query) if len(word) > 5]
+        if not terms:
+            return []
+        rows = self._index.execute(
+            "SELECT rowid FROM texts WHERE texts MATCH ? ORDER BY rank, rowid * ? LIMIT ?",
+            (" OR ".join(terms), -1 if last_first else 1, limit),
+        )
+        return [number for (number,) in rows]
+
+    def _write(self, sql: str, texts: Iterable[tuple[int, str]]) -> None:
+        with self._index:
+            self._index.executemany(sql, ((number, spaced(text)) for number, text in texts))

@@ -33,6 +33,15 @@ class Shelf(Generic[T]):
         """Oldest first."""
         return self._select("removed_at IS NULL ORDER BY id")
 
+    def change_times(self) -> dict[int, float]:
+        """Each item's `at`, by number. Far quicker than `all`."""
+        rows = self._rows("id, at", "removed_at IS NULL")
+        return {row[0]: row[1] for row in rows}
+
+    def among(self, numbers: Iterable[int]) -> list[T]:
+        condition = "id IN (SELECT value FROM json_each(?)) AND removed_at IS NULL"
+        return self._select(condition, json.dumps(list(numbers)))
+
     def removed(self) -> list[T]:
         """What can still be restored, the latest removal first."""
         return self._select("removed_at > ? ORDER BY removed_at DESC, id", _oldest_restorable())
@@ -113,11 +122,14 @@ class Shelf(Generic[T]):
         return [item.root, item.at, item.text, json.dumps(fields, ensure_ascii=False)]
 
     def _select(self, condition: str, *parameters: Any) -> list[T]:
+        rows = self._rows("id, root, at, text, fields", condition, *parameters)
+        return [msgspec.convert(_plain(row), self.type) for row in rows]
+
+    def _rows(self, columns: str, condition: str, *parameters: Any) -> list[sqlite3.Row]:
         roots = [] if self.roots is None else [EVERYWHERE, *self.roots]
         seen = f"root IN ({', '.join('?' * len(roots))}) AND " if roots else ""
-        sql = f"SELECT id, root, at, text, fields FROM kept WHERE kind = ? AND {seen}{condition}"
-        rows = self.database.run(sql, [self.type.kind, *roots, *parameters])
-        return [msgspec.convert(_plain(row), self.type) for row in rows]
+        sql = f"SELECT {columns} FROM kept WHERE kind = ? AND {seen}{condition}"
+        return self.database.run(sql, [self.type.kind, *roots, *parameters])
 
 
 def _plain(row: sqlite3.Row) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Embeddings of kept items. They are as private as the text, so they live and go with it."""
 
+import json
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +17,11 @@ class SavedVectors:
     def of(self, items: Sequence[Item]) -> dict[int, bytes]:
         """By item number. One made from other text or by another model is left out."""
         wanted = {item.id: self._fingerprint(item) for item in items}
-        rows = self.database.run("SELECT item, fingerprint, vector FROM kept_vectors")
+        rows = self.database.run(
+            "SELECT item, fingerprint, vector FROM kept_vectors "
+            "WHERE item IN (SELECT value FROM json_each(?))",
+            [json.dumps(list(wanted))],
+        )
         return {number: vector for number, mark, vector in rows if wanted.get(number) == mark}
 
     def save(self, vectors: Sequence[tuple[Item, bytes]]) -> None:

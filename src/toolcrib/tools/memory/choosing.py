@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from toolcrib.core.context import Context
 from toolcrib.errors import ToolError
+from toolcrib.store.kept.items import MAX_TEXT
 from toolcrib.store.kept.shelf import Shelf, T
 from toolcrib.text.ranking import FILLER, keywords, spaced, words
 from toolcrib.text.tokens import shorten
@@ -23,14 +24,16 @@ def choose(context: Context, shelf: Shelf[T], wanted: str, among: Sequence[T] = 
     """It refuses to guess between close matches. `among` is looked at first."""
     if (number := number_in(wanted)) is not None:
         return shelf.get(number)
-    items = shelf.all()
+    if len(wanted) > MAX_TEXT:
+        raise ToolError(f"Name the {shelf.type.kind} by its number or a few of its words.")
+    items, wanted_words = shelf.all(), words(wanted)
     for group in (among, items):
-        same = [item for item in group if words(item.text) == words(wanted)]
+        same = [item for item in group if words(item.text) == wanted_words]
         if len(holding := same or _holding_every_word(wanted, group)) == 1:
             return holding[0]
         if holding:
             raise _unsure(f"Several {shelf.type.plural} match", holding)
-    found = search(wanted, items, shelf.database, context.settings)
+    found = search(wanted, shelf, context.settings)
     best, second, *_ = [score for _item, score in found] + [0, 0]
     if best >= _SURE_SCORE and best - second >= _SURE_LEAD and _numbers_agree(wanted, found[0][0]):
         return found[0][0]

@@ -77,11 +77,11 @@ def memory_search(
     """
     query, tags = query.strip(" *"), set(_tags([tag]))
     with keeping(context.changes, Memory) as memories:
-        every = [each for each in memories.shelf.all() if tags.issubset(each.tags)]
-        found = latest = sorted(every, key=lambda memory: -memory.at)
-        if query:
-            ranked = search(query, every, memories.shelf.database, context.settings)
-            found = [memory for memory, _score in ranked]
+        ranked = search(query, memories.shelf, context.settings) if query else []
+        found = [memory for memory, _score in ranked if tags.issubset(memory.tags)]
+        every = found or [each for each in memories.shelf.all() if tags.issubset(each.tags)]
+    latest = sorted(every, key=lambda memory: -memory.at)
+    found = found if query else latest
     shown = found[: limit or (5 if query else 50)]
     lines = [_line(memory) for memory in shown]
     if not every:
