@@ -9,6 +9,7 @@ from toolcrib.core.runtime import AskOwner, Runtime, Session
 from toolcrib.core.tool import Effect
 from toolcrib.errors import ToolError
 from toolcrib.guard.approvals import Answer, Approval, State
+from toolcrib.guard.conversation import Conversation
 
 
 def decide(
@@ -36,7 +37,8 @@ def decide(
     try:
         settings = replace(runtime.settings, roots=request.roots, mode=request.mode)
         with closing(Runtime(settings, runtime.catalogue)) as callers_runtime:
-            session = Session(callers_runtime, "approve", ask_owner=ask_owner)
+            conversation = Conversation(request.conversation or Conversation().id)
+            session = Session(callers_runtime, "approve", conversation, ask_owner)
             approved = (*request.approved, request.need.fingerprint)
             outcome = call(session, request.tool, request.arguments, approved)
     finally:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 import time
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum, auto
 from typing import Any
 
@@ -44,6 +44,8 @@ class Request:
     mode: Mode
     need: Need
     approved: tuple[str, ...]
+    conversation: str = ""
+    """Where it was first asked. What it changes is logged, and undone, with the rest of that."""
 
 
 @dataclass(frozen=True)
@@ -65,17 +67,18 @@ class Approvals:
     def submit(self, request: Request) -> int:
         """Queue a call. A repeat keeps its number only while it would do the very same thing."""
         key = call_key(request.tool, request.arguments, request.roots)
-        encoded = json.dumps(asdict(request), sort_keys=True)
         with self._database.transaction():
             self._expire()
-            same = "SELECT id FROM approvals WHERE call_key = ? AND request = ? AND state = ?"
-            waiting = self._database.value(same, (key, encoded, State.PENDING))
+            same_call = "SELECT * FROM approvals WHERE call_key = ? AND state = ?"
+            for row in self._database.run(same_call, (key, State.PENDING)):
+                first_asked_in = _approval(row).request.conversation
+                if row["request"] == _encoded(replace(request, conversation=first_asked_in)):
+                    return int(row["id"])
             return int(
-                waiting
-                or self._database.value(
+                self._database.value(
                     "REPLACE INTO approvals (at, call_key, state, request) VALUES (?, ?, ?, ?) "
                     "RETURNING id",
-                    (time.time(), key, State.PENDING, encoded),
+                    (time.time(), key, State.PENDING, _encoded(request)),
                 )
             )
 
@@ -128,6 +131,10 @@ class Approvals:
             "DELETE FROM approvals WHERE at < ? OR id <= (SELECT max(id) FROM approvals) - ?",
             (time.time() - PENDING_SECONDS, MAX_PENDING),
         )
+
+
+def _encoded(request: Request) -> str:
+    return json.dumps(asdict(request), sort_keys=True)
 
 
 def _approval(row: sqlite3.Row) -> Approval:

@@ -15,6 +15,7 @@ from toolcrib.text.urls import without_login
 from toolcrib.text.wording import listed
 
 _OLLAMA = "Ollama"
+_ANY_SERVER = "an OpenAI-compatible server"
 
 
 @dataclass(frozen=True)
@@ -47,23 +48,29 @@ def local_models(address: str) -> list[ModelInfo]:
             return []
 
 
-def model_at(address: str, api_key: str, name: str) -> ModelInfo:
-    """The named model, or else the best one, on a server that the owner pointed at."""
+def models_at(address: str, api_key: str) -> list[ModelInfo] | None:
+    """The models of a server that the owner pointed at, best first. None if it has no list."""
     url = api_url(address)
     shown = without_login(url)
     with closing(server_client(url, api_key, httpx2.Timeout(15, connect=10))) as http:
-        server = Server(url, api_key, http)
         try:
-            models = _first_to_answer(server, (*_KNOWN_SERVERS, _any_server))
+            models = _first_to_answer(Server(url, api_key, http), (*_KNOWN_SERVERS, _any_server))
             if models is None and http.get("models").status_code in (401, 403):
                 raise ModelError(f"{shown} wants a valid API key. Set TOOLCRIB_MODEL_API_KEY.")
         except httpx2.ReadTimeout:
             raise ModelError(f"The model server at {shown} did not answer within 15 s.") from None
         except httpx2.HTTPError as error:
             raise ModelError(f"The model server at {shown} can't be reached ({error}).") from None
-    if models is None:
+    return models
+
+
+def model_at(address: str, api_key: str, name: str) -> ModelInfo:
+    """The named model, or else the best one, on a server that the owner pointed at."""
+    url = api_url(address)
+    shown = without_login(url)
+    if (models := models_at(address, api_key)) is None:
         # Some servers list nothing. They are left to say whether they know the name.
-        return server.model("an OpenAI-compatible server", name or "default")
+        return ModelInfo(_ANY_SERVER, url, name or "default", api_key=api_key)
     if chosen := choose(models, name):
         return chosen
     if not name or not models:
@@ -184,7 +191,7 @@ def _any_server(server: Server) -> list[ModelInfo]:
         # These are vLLM's, OpenRouter's and LiteLLM's names for the context size.
         context = entry.get("max_model_len") or entry.get("context_length")
         context = context or facts.get("max_input_tokens")
-        model = server.model("an OpenAI-compatible server", entry["id"], context_tokens=context)
+        model = server.model(_ANY_SERVER, entry["id"], context_tokens=context)
         models.append(model)
     return sorted(models, key=lambda model: "embed" in model.name.lower())
 

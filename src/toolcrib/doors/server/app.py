@@ -14,7 +14,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from toolcrib.core.runtime import Runtime
+from toolcrib.core.runtime import Runtime, Session
 from toolcrib.doors.bridge.door import Bridge
 from toolcrib.doors.bridge.install import LINK_PATH
 from toolcrib.doors.bridge.replies import gate_refusal
@@ -40,9 +40,10 @@ MAX_CALLS_AT_ONCE = 64
 def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
     callers = Callers(runtime, server_token(runtime.settings))
     sign_in_routes = oauth_routes(runtime.database, address.url)
+    briefing = Session(runtime, "mcp").briefing
     # Plain JSON replies and no sessions: these pass through any tunnel. The gate checks Host.
     mcp = StreamableHTTPSessionManager(
-        mcp_server(lambda request: caller_of(request).session("mcp")),
+        mcp_server(lambda request: caller_of(request).session("mcp"), briefing),
         json_response=True,
         stateless=True,
         max_request_body_size=MAX_BODY_BYTES,

@@ -10,7 +10,7 @@ from toolcrib.doors.console.desk import Desk
 from toolcrib.doors.owner.settings import checked_setting, save_settings, shown_settings
 from toolcrib.errors import SetupError, ToolcribError
 from toolcrib.models.connect import locate_model
-from toolcrib.models.discovery import api_url, local_models
+from toolcrib.models.discovery import api_url, local_models, models_at
 from toolcrib.models.hub import DEFAULT_MODEL, ModelShelf
 from toolcrib.models.info import ASSUMED_CONTEXT_TOKENS, ModelInfo
 from toolcrib.settings import Settings
@@ -46,8 +46,7 @@ def change_settings(desk: Desk, values: dict[Changeable, Any]) -> None:
 def models(desk: Desk) -> dict[str, Any]:
     """Nothing is loaded or downloaded."""
     current = desk.runtime.settings
-    servers = [current.model_url] if current.model_url else current.model_servers
-    running = [model for url in servers for model in local_models(url)]
+    running = _running(current)
     files = sorted(ModelShelf.of(current).folder.glob("*/*.gguf"))
     choices = [{"value": each.name, "label": f"{each.name} ({each.server})"} for each in running]
     choices += [
@@ -72,6 +71,15 @@ def _checked_roots(roots: tuple[str, ...]) -> tuple[str, ...]:
         if not os.path.isdir(root):
             raise SetupError(f"{root} is not a folder.")
     return tuple(dict.fromkeys(map(os.path.realpath, roots)))
+
+
+def _running(current: Settings) -> list[ModelInfo]:
+    if not current.model_url:
+        return [model for url in current.model_servers for model in local_models(url)]
+    try:
+        return models_at(current.model_url, current.model_api_key) or []
+    except ToolcribError:
+        return []  # `_in_use` names the cause.
 
 
 def _in_use(current: Settings) -> dict[str, Any]:
