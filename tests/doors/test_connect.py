@@ -98,6 +98,13 @@ def test_connecting_again_keeps_what_the_owner_added(home):
     assert (entry["timeout"], entry["env"]["A"], "url" in entry) == (5, "b", False)
 
 
+def test_connecting_again_keeps_a_strict_mode_until_another_is_given(home):
+    for given, written in (("read-only", ["read-only"]), ("full", [])):
+        run_cli("connect", "cursor", "--mode", given)
+        connect(CURSOR)
+        assert ConfigFile(CURSOR).entry["args"][7:] == written
+
+
 @needs_posix
 def test_a_linked_file_stays_linked_and_its_backup_private(home):
     make_tree(home, {"dotfiles/claude.json": "{}"})

@@ -27,6 +27,12 @@ def test_the_manual_s_plugin_is_added_called_listed_and_removed(write):
     assert "no tool" in run_cli("call", "word_count", "text=a").stdout
 
 
+def test_prints_and_nan_leave_the_json_valid(crib, write):
+    noisy = WORDS.replace("return len(text.split())", "print('working'); return [float('nan')]")
+    crib.add(write("words.py", f"print('loading')\n{noisy}"))
+    assert cli_json("call", "word_count", "text=a")["data"] == {"value": ["NaN"]}
+
+
 def test_importing_toolcrib_loads_nothing_more():
     code = "import sys, toolcrib; print([m for m in sys.modules if m.startswith('toolcrib.')])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"

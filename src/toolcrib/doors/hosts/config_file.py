@@ -4,7 +4,7 @@ import codecs
 import json
 import os
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from toolcrib.formats.structured.keys import REMOVED, Change
 from toolcrib.store.disk import replacing
 
 _OF_ANOTHER_TRANSPORT = ("url", "headers", "type")
+_STRICT_MODES = [("--mode", "read-only"), ("--mode", "ask")]
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,12 @@ class ConfigFile:
         old = self.entry if isinstance(self.entry, dict) else {}
         kept = {name: value for name, value in old.items() if name not in _OF_ANOTHER_TRANSPORT}
         merged = {**kept, **entry}
+        if "--mode" not in entry["args"] and isinstance(old.get("args"), list):
+            # Connecting again, as after moving the installation, must not widen what is allowed.
+            strict = (
+                word for pair in pairwise(old["args"]) if pair in _STRICT_MODES for word in pair
+            )
+            merged["args"] = [*entry["args"], *strict]
         if isinstance(old.get("env"), dict):
             merged["env"] = {**old["env"], **entry.get("env", {})}
         if merged == self.entry:

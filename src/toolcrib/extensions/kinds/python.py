@@ -6,6 +6,7 @@ import inspect
 import sys
 import threading
 from collections.abc import Iterator
+from contextlib import redirect_stdout
 from contextvars import ContextVar
 from pathlib import Path
 from types import ModuleType
@@ -71,10 +72,11 @@ def run(context: Context, extension: Extension, offer: Offer, arguments: dict[st
     if member is None:
         raise ToolError(f"{extension.source} no longer has {offer.target}. Add it again.")
     try:
-        if isinstance(member, Tool):
-            return result_of(member.function(context, **coerce(member, arguments)))
-        alone = {"messages": [{"role": "user", "content": arguments["message"]}]}
-        reply = result_of(member.process(arguments["message"], chat.get(alone))).text
+        with redirect_stdout(sys.stderr):  # Or else what it prints would be part of the answer.
+            if isinstance(member, Tool):
+                return result_of(member.function(context, **coerce(member, arguments)))
+            alone = {"messages": [{"role": "user", "content": arguments["message"]}]}
+            reply = result_of(member.process(arguments["message"], chat.get(alone))).text
     except SystemExit as error:
         raise ToolError(f"{offer.name} tried to exit ({error.code}).") from None
     return Result(reply, {"reply": reply})
@@ -85,7 +87,8 @@ def members(extension: Extension, settings: Settings) -> _Members:
         if extension.edition not in _loaded:
             sys.modules.setdefault("base_agent", base_agent)
             try:
-                _loaded[extension.edition] = dict(_load(extension, settings))
+                with redirect_stdout(sys.stderr):
+                    _loaded[extension.edition] = dict(_load(extension, settings))
             except Refused:
                 raise
             except (Exception, SystemExit) as error:

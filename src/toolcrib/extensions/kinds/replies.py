@@ -12,7 +12,7 @@ def result_of(value: Any) -> Result:
     if value is None or isinstance(value, str):
         return Result(value or "Done, with no output.")
     text = json.dumps(value, ensure_ascii=False, default=str)
-    return Result(text, {"value": json.loads(text)})
+    return Result(text, {"value": json.loads(text, parse_constant=str)})  # JSON has no NaN.
 
 
 def with_whole_numbers(arguments: dict[str, Any]) -> dict[str, Any]:
