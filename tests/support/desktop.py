@@ -68,7 +68,7 @@ class Desktop:
 def shared_desktop():
     """One for the whole process, since the libraries keep their first connection."""
     if not all(map(shutil.which, ("Xvfb", "openbox", "dbus-daemon", SYSTEM_PYTHON))):
-        pytest.skip("Needs the programs of .ci/install/desktop.sh")
+        pytest.skip("Needs the programs of .ci/install")
     return Desktop()
 
 

@@ -16,7 +16,7 @@ from toolcrib.agent.loop import answer
 from toolcrib.agent.mentions import note_mentions
 from toolcrib.agent.request import Request, user
 from toolcrib.agent.turn import Turn
-from toolcrib.guard import addresses
+from toolcrib.guard import addresses, transport  # noqa: F401 (before is_public is patched)
 from toolcrib.models.connect import connect
 
 HIDDEN = "canary"

@@ -122,7 +122,7 @@ def _run_with_consent(
             request = Request(
                 tool.name, arguments, settings.roots, settings.mode, need, (*approved,)
             )
-            return _queue(session, request)
+            return _queue(session, key, request, runs_when_approved=tool.effect is Effect.CHANGES)
         answer = session.ask_owner(need)
         if answer is Answer.NO:
             raise Refused(_OWNER_SAID_NO)
@@ -152,8 +152,11 @@ def _run(session: Session, resolved: _Resolved, approved: list[str], to_the_end:
     )
 
 
-def _queue(session: Session, request: Request) -> Outcome:
-    number = session.runtime.approvals.submit(request)
+def _queue(session: Session, key: str, request: Request, *, runs_when_approved: bool) -> Outcome:
+    kept = request
+    if not runs_when_approved:
+        kept = replace(request, arguments=session.runtime.redactor.data_for_log(request.arguments))
+    number = session.runtime.approvals.submit(key, kept)
     text = (
         f"Not done yet: this waits for the owner's approval. {shorten(request.need.summary, 150)}. "
         f"The owner allows it in the console or by running `toolcrib approve {number}`; "

@@ -44,7 +44,7 @@ class Runtime:
         self.secrets = OwnerSecrets(settings, self.grants)
         self.secrets.take_stock()
         self.redactor = Redactor(secrets_in(settings), self.secrets.to_mask)
-        self.spills = Spills(settings.home, self.redactor.text)
+        self.spills = Spills(settings.home, settings.roots, self.redactor.text)
         self.approvals = Approvals(self.database)
         self.journal = Journal(self.database, settings)
         self.audit = Audit(self.database, self.redactor)

@@ -40,6 +40,7 @@ class Request:
 
     tool: str
     arguments: dict[str, Any]
+    """Only as a log would have them, where it is the caller who repeats the call."""
     roots: tuple[str, ...]
     mode: Mode
     need: Need
@@ -64,9 +65,13 @@ class Approvals:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def submit(self, request: Request) -> int:
+    def submit(self, key: str, request: Request) -> int:
         """Queue a call. A repeat keeps its number only while it would do the very same thing."""
+<<<<<<< ours
         key = call_key(request.tool, request.arguments, request.roots)
+=======
+        encoded = json.dumps(asdict(request), sort_keys=True)
+>>>>>>> theirs
         with self._database.transaction():
             self._expire()
             same_call = "SELECT * FROM approvals WHERE call_key = ? AND state = ?"

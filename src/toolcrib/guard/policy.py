@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from typing import get_args
 
@@ -70,8 +70,15 @@ class Need:
     """The path, host or command prefix that "always" would remember."""
     summary: str
     detail: str = ""
+    stands_for: str = ""
+    """The fingerprint of the need that this one words differently."""
 
     @property
     def fingerprint(self) -> str:
         """Ties an approval to exactly what was shown."""
-        return hashlib.sha256(json.dumps(astuple(self)).encode()).hexdigest()
+        shown = json.dumps([self.kind, self.scope, self.summary, self.detail])
+        return self.stands_for or hashlib.sha256(shown.encode()).hexdigest()
+
+    def reworded(self, summary: str, detail: str) -> "Need":
+        """The same need, with a secret left out or a remark added."""
+        return replace(self, summary=summary, detail=detail, stands_for=self.fingerprint)

@@ -53,7 +53,7 @@ class Reader:
         """The existing file or folder that `name` means, if this call may read it."""
         named = self.workspace.named(name)
         path = Path(os.path.realpath(named)) if named.is_symlink() else named
-        if not self.spills.holds(path):
+        if not (self.spills.holds(path) or path in self.conversation.own_spills):
             self._check_reach(path, name)
         if path not in self.conversation.own_spills:
             self.conversation.read_private_data = True

@@ -13,7 +13,7 @@ MASK = "[masked secret]"
 MAX_LOGGED_CHARACTERS = 4000
 SHORTEST_SECRET = 8
 _SHORTEST_WITH_DIGITS = 6
-_SECRET_NAME = re.compile(r"(api_?)?key|token|secret|password", re.IGNORECASE)
+_SECRET_NAME = re.compile(r"(api_?|offered_)?key|token|secret|password", re.IGNORECASE)
 # What people type where a server wants any key at all. Masking these would garble ordinary text.
 _PLACEHOLDERS = frozenset(
     {"lm-studio", "lmstudio", "not-needed", "anything", "placeholder"}

@@ -7,6 +7,8 @@ import pytest
 from support.shop_api import api_visits, sent, serve_shop
 from support.site import Site
 from toolcrib.core.context import Context
+from toolcrib.core.deciding import decide
+from toolcrib.guard.approvals import Answer
 from toolcrib.tools.api.mounting import operations_of
 from toolcrib.tools.api.replies import records_in
 
@@ -303,3 +305,25 @@ def test_the_items_of_a_list_get_their_type(crib, site, given):
     site.page("/v1/things", {})
     crib.ok("api_call", docs=docs, request="POST /things", arguments={"labels": given})
     assert site.visits[-1].json() == {"labels": [3]}
+
+
+@pytest.mark.parametrize(
+    "scheme",
+    [
+        {"type": "http", "scheme": "bearer"},
+        {"type": "http", "scheme": "basic"},
+        {"type": "apiKey", "in": "query", "name": "k"},
+    ],
+)
+def test_a_waiting_call_keeps_no_typed_key(make_crib, site, scheme):
+    crib = make_crib(allow_hosts=("127.0.0.1",))
+    how = {"docs": serve_shop(site, scheme), "request": "POST /customers", "name": "Al"}
+    assert crib.call("api_call", key=f"{KEY}+/", **how).approval
+    state = [path for path in crib.runtime.settings.home.rglob("*") if path.is_file()]
+    assert [path.name for path in state if KEY.encode() in path.read_bytes()] == []
+    [waiting] = crib.runtime.approvals.pending()
+    assert "14 characters, starting 'can'" in waiting.request.need.detail
+    decide(crib.runtime, waiting, Answer.ONCE, None)
+    assert crib.call("api_call", key="canary-other-1", **how).approval
+    crib.ok("api_call", key=f"{KEY}+/", **how)
+    assert len(api_visits(site)) == 1

@@ -10,7 +10,9 @@ from support.files import make_tree, snapshot
 from support.processes import TOOLCRIB, wait_until
 from support.repositories import commit, git
 from support.sandboxes import Asked
+from toolcrib.core.deciding import decide
 from toolcrib.errors import ToolError
+from toolcrib.guard.approvals import Answer
 from toolcrib.guard.policy import Kind
 from toolcrib.guard.secrets import MASK
 
@@ -208,3 +210,13 @@ def test_git_changes_a_guarded_folder_whole_once_the_owner_agrees(make_crib, roo
     make_crib(ask_owner=owner).ok("shell_run", command=line)
     assert owner.kinds == [Kind.RUNS_LATER]
     assert [(root / name).read_text() for name in (".vscode/tasks.json", "a")] == ["other"] * 2
+
+
+def test_an_approval_names_what_the_failed_try_had_rolled_back(crib, root):
+    (root / "try.sh").write_text("touch a; echo Could not resolve host >&2; exit 1")
+    assert crib.call("shell_run", command="sh try.sh").approval
+    [waiting] = crib.runtime.approvals.pending()
+    assert "some may be yours: created a." in waiting.request.need.detail
+    decide(crib.runtime, waiting, Answer.ONCE, None)
+    assert not crib.call("shell_run", command="sh try.sh").approval
+    assert (root / "a").exists()

@@ -99,7 +99,11 @@ class Commands:
             if job.lacks is None or job.lacks in granted:
                 self.collect(job)
                 return job
-            permit.require(job.lacks)
+            need = job.lacks
+            if job.rolled_back:
+                way_back = "`toolcrib undo --list` shows the rollback, which can be undone."
+                need = need.reworded(need.summary, f"{need.detail}\n{job.rolled_back} {way_back}")
+            permit.require(need)
             granted.append(job.lacks)
             access = job.wider_access or access
 

@@ -8,7 +8,9 @@ from typing import Any
 
 from toolcrib.core.context import Context
 from toolcrib.errors import ToolError
-from toolcrib.guard.secrets import Redactor
+from toolcrib.guard.permit import ApprovalNeeded
+from toolcrib.guard.policy import Need
+from toolcrib.guard.secrets import MASK, Redactor
 from toolcrib.guard.web_urls import is_same_origin, parse_url
 from toolcrib.tools.api.keys import Keys, places_for
 from toolcrib.tools.api.operations import Api, KeyPlace, Operation
@@ -18,6 +20,7 @@ from toolcrib.tools.api.requests import Request, build
 
 LONGEST_WAIT_SECONDS = 20
 _MAX_WAITS = 2
+_SHOWN_OF_A_KEY = 4
 
 
 class Client:
@@ -111,6 +114,8 @@ class Client:
                 page = self._context.web.request(
                     keyed.method, keyed.url, keyed.headers, keyed.body.encode()
                 )
+            except ApprovalNeeded as stop:
+                raise ApprovalNeeded(self._without_key(stop.need, key)) from None
             except ToolError as error:
                 raise type(error)(self._redactor.text(str(error))) from None
             self.sent.append(f"{request.method} {request.url}")
@@ -127,6 +132,15 @@ class Client:
             self._seconds_left -= seconds
             time.sleep(seconds)
         return reply
+
+    def _without_key(self, need: Need, key: str) -> Need:
+        """A need may wait on disk. The owner still sees enough to tell a key from other data."""
+        summary, detail = map(self._redactor.text, (need.summary, need.detail))
+        if (summary, detail) == (need.summary, need.detail):
+            return need
+        start = key[: min(len(key) // 4, _SHOWN_OF_A_KEY)]
+        hint = f"{MASK} is the call's own key: {len(key):,} characters, starting {start!r}."
+        return need.reworded(summary, f"{detail}\n{hint}")
 
 
 def _wait_asked(reply: Reply) -> float | None:

@@ -19,7 +19,7 @@ PAGE = 100
 MAX_STEPS_SHOWN = 50
 SPILL_CHARACTERS = 200_000
 
-_SPILL = re.compile(r"spill[/\\]([0-9a-f]{12})\.txt")
+_SPILL = re.compile(r"spill[/\\]([0-9a-f]{18})\.txt")
 
 
 def pulse(desk: Desk, seen: dict[str, Any] | None = None) -> dict[str, Any]:
@@ -76,10 +76,10 @@ def call_detail(desk: Desk, call: Number) -> dict[str, Any]:
 
 
 def spill(
-    desk: Desk, name: Annotated[str, Meta(pattern=r"^[0-9a-f]{12}\Z")], start: Number = 0
+    desk: Desk, name: Annotated[str, Meta(pattern=r"^[0-9a-f]{18}\Z")], start: Number = 0
 ) -> dict[str, Any]:
     path = desk.runtime.settings.home / "spill" / f"{name}.txt"
-    if not desk.runtime.spills.holds(path):
+    if not path.is_file():
         raise ToolError("The full output is no longer kept.")
     text = desk.runtime.redactor.text(path.read_bytes().decode(errors="replace"))
     end = start + SPILL_CHARACTERS
