@@ -52,7 +52,7 @@ class Server:
             timeout=60,
         )
         while not self._is_up():
-            assert self.process.is_alive(), "The server did not start"
+            assert self.process.is_alive(), f"No start: {_log_of(root).read_text()[-1000:]}"
             time.sleep(0.01)
 
     def call(self, tool: str, /, **arguments: Any) -> None:
@@ -78,9 +78,15 @@ class Server:
         return False
 
 
+def _log_of(root: Path) -> Path:
+    return root.with_name("serve.log")
+
+
 def _serve(root: Path, port: int) -> None:
-    for stream in (0, 1, 2):
-        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    log = os.open(_log_of(root), os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
+    os.dup2(log, 1)
+    os.dup2(log, 2)
     sys.argv = ["toolcrib", "serve", "--root", str(root), "--port", str(port)]
     toolcrib()
 

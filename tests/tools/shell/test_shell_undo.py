@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+import time
 
 import pytest
 
@@ -106,10 +107,10 @@ def test_too_large_a_root_is_read_only_until_the_owner_agrees(make_crib, root):
     assert not (root / "large.bin").exists()
 
 
-def test_a_command_can_be_undone_after_toolcrib_is_killed_during_it(make_crib, root, caplog):
+def test_a_command_can_be_undone_after_toolcrib_is_killed(sandbox, make_crib, root, caplog):
     make_tree(root, {"a.txt": "precious", "docs/b.txt": "bee"})
     before = snapshot(root)
-    line = "rm -r docs; echo spoiled > a.txt; touch .mcp.json done; sleep 5"
+    line = "rm -r docs; touch .mcp.json done; for i in {1..200}; do echo >> a.txt; sleep .02; done"
     command = [*TOOLCRIB, "call", "shell_run", f"command={line}"]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL) as killed:
         wait_until((root / "done").exists)
@@ -117,6 +118,7 @@ def test_a_command_can_be_undone_after_toolcrib_is_killed_during_it(make_crib, r
         killed.kill()
     assert "cut off" in make_crib().undo().change.summary
     assert ".mcp.json, which other programs run" in caplog.text
+    time.sleep(0.2)  # Time for a command that had survived to write again.
     assert snapshot(root) == before
 
 

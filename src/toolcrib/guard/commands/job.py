@@ -117,7 +117,7 @@ class Job:
             snapshot = Snapshot(plan.trees, self._journal, room, summary, plan.untouchable)
             cleanup.callback(snapshot.close)
         process = Process(
-            plan.command, self._spawn(cleanup), settings.command_megabytes * 1_000_000
+            plan.command, self._spawn(cleanup, snapshot), settings.command_megabytes * 1_000_000
         )
         self._process = process
         self._launched.set()
@@ -138,10 +138,15 @@ class Job:
         notes = notes_on(plan, done, aftermath, workspace)
         return replace(done, changed=changed_in(aftermath.kept, workspace), notes=notes)
 
-    def _spawn(self, cleanup: ExitStack) -> Spawned:
-        if spawned := start_in_standby(self.plan, self._prepare, cleanup):
+    def _spawn(self, cleanup: ExitStack, snapshot: Snapshot | None) -> Spawned:
+        def prepare_noted(private: Path) -> Launch:
+            if snapshot:
+                snapshot.note_private_folder(private)
+            return self._prepare(private)
+
+        if spawned := start_in_standby(self.plan, prepare_noted, cleanup):
             return spawned
-        launch = self._prepare(Path(cleanup.enter_context(private_folder())).resolve())
+        launch = prepare_noted(Path(cleanup.enter_context(private_folder())).resolve())
         return launch.spawn(subprocess.PIPE if self.plan.command.has_input else subprocess.DEVNULL)
 
     def _prepare(self, private: Path) -> Launch:

@@ -1,6 +1,7 @@
 """The roots as they were before each running command, on disk, in case toolcrib is killed."""
 
 import json
+import os
 import secrets
 import time
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,7 @@ from toolcrib.guard.snapshots.tree import State
 from toolcrib.store import disk
 
 _WRITING_SECONDS = 600
+_MOST_SWEEPS = 20
 
 
 class Start(msgspec.Struct, frozen=True):
@@ -25,7 +27,7 @@ class Start(msgspec.Struct, frozen=True):
 
 
 @contextmanager
-def noted(folder: Path, start: Start, states: Sequence[bytes]) -> Iterator[None]:
+def noted(folder: Path, start: Start, states: Sequence[bytes]) -> Iterator[Path]:
     """The note is locked for as long as this process lives, and gone once the command is over."""
     own = folder / secrets.token_hex(8)
     own.mkdir()
@@ -36,12 +38,17 @@ def noted(folder: Path, start: Start, states: Sequence[bytes]) -> Iterator[None]
             (own / "unfinished").write_text(json.dumps(msgspec.to_builtins(start)))
             (own / "unfinished").rename(own / "start")
             try:
-                yield
+                yield own
             finally:
                 (own / "start").unlink()
     finally:
         with suppress(OSError):
             disk.remove(own)
+
+
+def note_private_folder(note: Path, private: Path) -> None:
+    """Call before the command starts. Its processes are known by this, their TMPDIR."""
+    (note / "private").write_bytes(os.fsencode(private))
 
 
 def abandoned(folder: Path, roots: Sequence[str]) -> Iterator[tuple[Start, list[State]]]:
@@ -57,6 +64,7 @@ def abandoned(folder: Path, roots: Sequence[str]) -> Iterator[tuple[Start, list[
                 start = msgspec.convert(json.loads((note / "start").read_bytes()), Start)
                 if not any(_overlap(one, other) for one in start.roots for other in roots):
                     continue
+                _end_survivors(note)
                 saved = [(note / str(number)).read_bytes() for number in range(len(start.roots))]
                 yield start, [msgspec.convert(json.loads(it), dict[str, Listing]) for it in saved]
         except Timeout:
@@ -65,6 +73,26 @@ def abandoned(folder: Path, roots: Sequence[str]) -> Iterator[tuple[Start, list[
             pass  # It has just ended, or was left half written.
         with suppress(OSError):
             disk.remove(note)
+
+
+def _end_survivors(note: Path) -> None:
+    """A command can outlive toolcrib, and what it changed from now on would be on no record."""
+    import psutil
+
+    if not (note / "private").exists() or not (private := (note / "private").read_bytes()):
+        return
+    for _ in range(_MOST_SWEEPS):
+        everything = psutil.process_iter(["environ"], ad_value=None)
+        survivors = [
+            each
+            for each in everything
+            if (each.info["environ"] or {}).get("TMPDIR") == os.fsdecode(private)
+        ]
+        if not survivors:
+            return
+        for survivor in survivors:
+            with suppress(psutil.Error):
+                survivor.kill()
 
 
 def _overlap(one: str, other: str) -> bool:

@@ -15,7 +15,7 @@ from toolcrib.guard.snapshots.differences import Difference, differences, steps_
 from toolcrib.guard.snapshots.listing import Sort
 from toolcrib.guard.snapshots.pins import Pins
 from toolcrib.guard.snapshots.planted import is_planted
-from toolcrib.guard.snapshots.running import Start, abandoned, noted
+from toolcrib.guard.snapshots.running import Start, abandoned, note_private_folder, noted
 from toolcrib.guard.snapshots.tree import MAX_COPIED_ENTRIES, State, Tree
 from toolcrib.guard.undo import take_back
 from toolcrib.settings import Settings
@@ -72,8 +72,11 @@ class Snapshot:
                     self._before[tree] = dict(tree.state)
                     states.append(tree.as_json())
             start = Start(summary, self._position, [str(tree.root) for tree in trees])
-            marks.enter_context(noted(journal.running, start, states))
+            self._note = marks.enter_context(noted(journal.running, start, states))
             self._marks = marks.pop_all()
+
+    def note_private_folder(self, private: Path) -> None:
+        note_private_folder(self._note, private)
 
     def settle(self, run: str | None, decide: Callable[[list[Path]], Keep]) -> Aftermath:
         """Record the changes. `decide` is told which of them would run later."""
