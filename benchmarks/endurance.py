@@ -8,6 +8,7 @@ import importlib
 import multiprocessing
 import os
 import random
+import re
 import socket
 import sqlite3
 import sys
@@ -40,20 +41,21 @@ class Server:
     """`toolcrib serve`, forked so that hundreds of starts don't each import everything."""
 
     def __init__(self, root: Path) -> None:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        self.process = multiprocessing.get_context("fork").Process(target=_serve, args=(root, port))
+        log = root.with_name("serve.log")
+        log.write_text("")
+        self.process = multiprocessing.get_context("fork").Process(target=_serve, args=(root, log))
         self.process.start()
+        while not (announced := re.search(r"serving (http://\S+)\n", log.read_text())):
+            assert self.process.is_alive(), f"No start: {log.read_text()[-1000:]}"
+            time.sleep(0.01)
         self.http = httpx2.Client(
-            base_url=f"http://127.0.0.1:{port}",
+            base_url=announced[1],
             headers={"Authorization": f"Bearer {TOKEN}"},
             trust_env=False,
             verify=False,
             timeout=60,
         )
-        while not self._is_up():
-            assert self.process.is_alive(), f"No start: {_log_of(root).read_text()[-1000:]}"
-            time.sleep(0.01)
+        self.http.get("/health").raise_for_status()
 
     def call(self, tool: str, /, **arguments: Any) -> None:
         reply = self.http.post(f"/tools/{tool}", json=arguments).json()
@@ -72,22 +74,12 @@ class Server:
         self.process.join()
         self.http.close()
 
-    def _is_up(self) -> bool:
-        with suppress(httpx2.TransportError):
-            return self.http.get("/health").is_success
-        return False
 
-
-def _log_of(root: Path) -> Path:
-    return root.with_name("serve.log")
-
-
-def _serve(root: Path, port: int) -> None:
+def _serve(root: Path, log: Path) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    log = os.open(_log_of(root), os.O_WRONLY | os.O_CREAT | os.O_TRUNC)
-    os.dup2(log, 1)
-    os.dup2(log, 2)
-    sys.argv = ["toolcrib", "serve", "--root", str(root), "--port", str(port)]
+    for stream in (1, 2):
+        os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), stream)
+    sys.argv = ["toolcrib", "serve", "--root", str(root), "--port", "0"]
     toolcrib()
 
 
