@@ -90,6 +90,15 @@ def test_forgetting_never_guesses_and_can_be_taken_back(told):
     told.fails("memory_restore")
 
 
+@pytest.mark.parametrize(
+    ("kept", "asked"), [("I like C++", "I like C#"), ("Use version 1.5", "use version 5.1")]
+)
+def test_forgetting_minds_signs_and_the_order_of_digits(crib, kept, asked):
+    crib.ok("memory_save", text=kept)
+    crib.fails("memory_forget", query=asked)
+    crib.ok("memory_forget", query=kept.lower())
+
+
 def everything(crib):
     return crib.ok("memory_search"), crib.ok("todo_list", show="all"), crib.ok("task_read", task=6)
 

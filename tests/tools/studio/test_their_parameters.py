@@ -212,3 +212,11 @@ def test_the_names_stay_out_of_lists_searches_and_start_up(crib):
         "sys.exit('toolcrib.tools.studio.table' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_the_file_to_keep_is_known_by_its_full_path_too(crib, root):
+    for name in ("a.txt", "b.txt"):
+        (root / name).write_text("same")
+    files = ["a.txt", str(root / "a.txt"), "b.txt"]
+    crib.ok("as_file_resolve_duplicates", action="delete", files_json=files, keep_path="a.txt")
+    assert ((root / "a.txt").exists(), (root / "b.txt").exists()) == (True, False)

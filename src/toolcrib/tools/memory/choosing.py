@@ -13,6 +13,7 @@ from toolcrib.tools.memory.searching import search
 
 _SURE_SCORE = 0.6
 _SURE_LEAD = 0.2
+_DETAIL = re.compile(r"\d+(?:[.:]\d+)*|[a-z][+#]+")
 
 
 def number_in(text: str) -> int | None:
@@ -27,7 +28,8 @@ def choose(context: Context, shelf: Shelf[T], wanted: str, among: Sequence[T] = 
     if len(wanted) > MAX_TEXT:
         raise ToolError(f"Name the {shelf.type.kind} by its number or a few of its words.")
     items, wanted_words = shelf.all(), words(wanted)
-    for group in (among, items):
+    for candidates in (among, items):
+        group = [item for item in candidates if _details_agree(wanted, item)]
         same = [item for item in group if words(item.text) == wanted_words]
         if len(holding := same or _holding_every_word(wanted, group)) == 1:
             return holding[0]
@@ -35,7 +37,7 @@ def choose(context: Context, shelf: Shelf[T], wanted: str, among: Sequence[T] = 
             raise _unsure(f"Several {shelf.type.plural} match", holding)
     found = search(wanted, shelf, context.settings)
     best, second, *_ = [score for _item, score in found] + [0, 0]
-    if best >= _SURE_SCORE and best - second >= _SURE_LEAD and _numbers_agree(wanted, found[0][0]):
+    if best >= _SURE_SCORE and best - second >= _SURE_LEAD and _details_agree(wanted, found[0][0]):
         return found[0][0]
     if found:
         raise _unsure(f"No {shelf.type.kind} clearly matches", [item for item, _score in found])
@@ -47,9 +49,9 @@ def _holding_every_word(wanted: str, items: Sequence[T]) -> list[T]:
     return [item for item in items if needed and needed <= set(words(spaced(item.text)))]
 
 
-def _numbers_agree(wanted: str, item: T) -> bool:
-    """An embedding hardly tells "invoice 12" from "invoice 13"."""
-    return set(re.findall(r"\d+", wanted)) <= set(re.findall(r"\d+", item.text))
+def _details_agree(wanted: str, item: T) -> bool:
+    """An embedding hardly tells "invoice 12" from "invoice 13", nor words "C#" from "C++"."""
+    return set(_DETAIL.findall(wanted.lower())) <= set(_DETAIL.findall(item.text.lower()))
 
 
 def _unsure(cause: str, items: Sequence[T]) -> ToolError:

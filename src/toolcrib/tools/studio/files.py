@@ -110,14 +110,16 @@ def _opener(target: str) -> str:
 
 def _spares(files: Any, listed: Any, keep: str) -> list[str]:
     paths = [*as_list(files), *as_list(listed)]
-    spares = [path for path in paths if _plain(path) != _plain(keep)]
+    spares = [path for path in paths if not _may_be_same(path, keep)]
     if len(spares) == len(paths):
         raise ValueError("keep_path must be one of the files")
     return spares
 
 
-def _plain(path: str) -> str:
-    return os.path.normpath(path).casefold()
+def _may_be_same(path: str, other: str) -> bool:
+    """One may be written in full. In doubt, a file is kept."""
+    short, long = sorted((os.path.normpath(each).casefold() for each in (path, other)), key=len)
+    return short == long or (os.path.isabs(long) and long.endswith(os.sep + short))
 
 
 _WRITE = "path overwrite append"
