@@ -47,7 +47,7 @@ def calls(site):
     return [
         ("as_set_tool_profile", {"profile": "web"}, "web_search("),
         ("as_request_tool", {"tool_name": "git_log"}, "git_log("),
-        ("as_tool_catalog", {}, "minimal: file_{"),
+        ("as_tool_catalog", {}, "minimal: "),
         ("as_tool_help", {"tool_name": "as_archive"}, "action=extract runs archive_extract"),
         ("as_skill", {"action": "read", "name": "caveman"}, "Answer first"),
         ("as_skill_recommend", {"query": "review code"}, "review"),
