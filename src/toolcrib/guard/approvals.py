@@ -67,11 +67,6 @@ class Approvals:
 
     def submit(self, key: str, request: Request) -> int:
         """Queue a call. A repeat keeps its number only while it would do the very same thing."""
-<<<<<<< ours
-        key = call_key(request.tool, request.arguments, request.roots)
-=======
-        encoded = json.dumps(asdict(request), sort_keys=True)
->>>>>>> theirs
         with self._database.transaction():
             self._expire()
             same_call = "SELECT * FROM approvals WHERE call_key = ? AND state = ?"
