@@ -1,8 +1,45 @@
 """The console's actions, asked for as its pages do."""
 
 import re
+import threading
 
 import httpx2
+
+from support.processes import TOKEN
+from toolcrib.core.runtime import Runtime
+from toolcrib.doors.bridge.config import Config
+from toolcrib.doors.bridge.door import Bridge
+from toolcrib.doors.bridge.repositories import Repositories
+from toolcrib.doors.server.address import Address
+from toolcrib.doors.server.app import build_app
+from toolcrib.doors.server.running import http_server, listen, url_of
+from toolcrib.extensions.catalogue import full_catalogue
+from toolcrib.settings import load_settings
+
+
+class ServedHere:
+    """What `toolcrib serve` runs, on a thread: it starts in a fraction of a process's time."""
+
+    def __init__(self, **flags):
+        settings = load_settings(port=0, token=TOKEN, **flags)
+        self._runtime = Runtime(settings, full_catalogue(settings))
+        self._listener = listen(settings)
+        self.url = url_of(self._listener)
+        self.headers = {"Authorization": f"Bearer {TOKEN}"}
+        address = Address(self.url)
+        repositories = Repositories(Config().named(settings.roots), 0)
+        bridge = Bridge(settings, address, repositories, [settings.home])
+        service = build_app(self._runtime, address, bridge)
+        self.log = f"Console {service.console_link}"
+        self._server = http_server(service)
+        self._thread = threading.Thread(target=self._server.run, args=([self._listener],))
+        self._thread.start()
+
+    def close(self):
+        self._server.should_exit = True
+        self._thread.join()
+        self._listener.close()
+        self._runtime.close()
 
 
 def link_of(server):

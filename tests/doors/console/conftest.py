@@ -1,17 +1,19 @@
 import pytest
 
-from support.console import Owner, link_of
+from support.console import Owner, ServedHere, link_of
 from support.keyrings import NO_KEYRING, use_keyring
 from toolcrib.errors import SetupError
 from toolcrib.tools.browser.driver import find_program
 
 
 @pytest.fixture
-def server(serve, model, monkeypatch, tmp_path):
+def server(model, monkeypatch, tmp_path, keep, caplog):
     """Its home folder is a throwaway one, since the console can edit hosts' settings."""
     use_keyring(monkeypatch, NO_KEYRING)
-    names = ("HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "CLAUDE_CONFIG_DIR")
-    return serve(**dict.fromkeys(names, str(tmp_path / "home")))
+    for name in ("HOME", "USERPROFILE", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "CLAUDE_CONFIG_DIR"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    yield keep(ServedHere())
+    assert not [record for record in caplog.get_records("call") if record.exc_info]
 
 
 @pytest.fixture

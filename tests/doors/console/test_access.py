@@ -69,7 +69,8 @@ def test_the_browser_tools_are_refused_even_with_the_link(chromium_path, server,
     assert keep(Owner(server)).ok("chats") == []
 
 
-def test_the_link_is_masked_in_a_file_that_holds_the_servers_output(server, root):
+def test_the_link_is_masked_in_a_file_that_holds_the_servers_output(serve, root):
+    server = serve()
     (root / "serve.log").write_text(server.log, encoding="utf-8")
     url = f"{server.url}/tools/file_read"
     reply = httpx2.post(url, json={"path": "serve.log"}, headers=server.headers, trust_env=False)

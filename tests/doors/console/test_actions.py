@@ -3,7 +3,8 @@ import json
 import httpx2
 import pytest
 
-from support.processes import cli_json, run_cli
+from support.console import ServedHere
+from support.processes import cli_json, run_cli, wait_until
 from support.sandboxes import Asked
 from support.scripted_model import Reply, calls
 from toolcrib.guard.audit import AuditedCall, Filter
@@ -160,5 +161,65 @@ def test_pictures_come_only_from_the_workspace(owner, root, tmp_path):
     for file in (root / "in.png", root / "in.svg", tmp_path / "out.png"):
         file.write_bytes(b"x")
     assert owner.ok("picture", path="in.png") == "data:image/png;base64,eA=="
-    for path in ("in.svg", "../out.png", str(tmp_path / "out.png")):
+    (root / "café 1.png").write_bytes(b"x")
+    for path in ("caf%C3%A9%201.png", "café 1.png", str(root / "in.png")):
+        assert owner.ok("picture", path=path).endswith("eA==")
+    for path in ("a\0.png", "%2E%2E/out.png", "in.svg", "../out.png", str(tmp_path / "out.png")):
         assert "not a picture" in owner.fails("picture", path=path)
+
+
+def test_an_undone_change_is_not_reported_as_made(owner, make_crib, root):
+    host = make_crib(mode="ask")
+    number = host.call("file_write", path="a.txt", content="a").approval
+    change = owner.ok("answer_approval", approval=number, answer="once")["change"]
+    owner.ok("undo_change", change=change)
+    assert "Not done yet" in host.fails("file_write", path="a.txt", content="a")
+
+
+def test_arguments_reach_the_page_as_text_that_hides_nothing(owner, crib):
+    crib.call("no_such_tool", odd=float("nan"), long=10**20 + 1, name="a\u202eb")
+    shown = {"odd": "NaN", "long": "100000000000000000001", "name": "a\\u202eb"}
+    assert owner.ok("call_detail", call=1)["arguments"] == shown
+
+
+def test_the_picker_lists_any_servers_models_and_says_what_it_assumes(owner, model):
+    model.page("/v1/models", {"data": [{"id": "plain"}, {"id": "big", "max_model_len": 9000}]})
+    found = owner.ok("models")
+    assert [choice["value"] for choice in found["choices"]] == ["plain", "big"]
+    assert found["is_context_assumed"]
+    owner.ok("change_settings", values={"model": "big"})
+    found = owner.ok("models")
+    assert (found["context"], found["is_context_assumed"]) == (9000, False)
+
+
+def test_a_folder_may_be_quoted_but_not_blank(owner, root):
+    owner.ok("change_settings", values={"roots": [f' "{root}" ']})
+    assert owner.ok("settings")["roots"] == [str(root)]
+    for name in (" ", '""', "a\0"):
+        owner.fails("change_settings", values={"roots": [name]})
+        owner.fails("create_token", name="a", expires="1h", root=name)
+
+
+def test_a_chat_at_work_does_not_outlast_a_switch_to_read_only(owner, model, root):
+    def switch_and_write(_request):
+        wait_until(lambda: owner.ok("chats"))
+        owner.ok("change_settings", values={"mode": "read-only"})
+        return calls("file_write", path="a.txt", content="a")
+
+    model.script(switch_and_write)
+    chat = owner.ok("chat_send", text="Write it")
+    assert owner.chat_until(chat, "end")[-1]["remark"] == "Stopped."
+    assert not list(root.iterdir())
+
+
+def test_a_host_over_http_is_briefed(keep):
+    server = keep(ServedHere(tool_inventory=True))
+    client = {"name": "host", "version": "1"}
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+    reply = httpx2.post(
+        f"{server.url}/mcp",
+        json={"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello},
+        headers={**server.headers, "Accept": "application/json, text/event-stream"},
+        trust_env=False,
+    )
+    assert "tool_call runs" in reply.json()["result"]["instructions"]

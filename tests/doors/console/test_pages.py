@@ -206,3 +206,40 @@ def test_an_answer_that_is_a_tools_result_is_shown_as_it_is(page, model, root):
     page.get_by_label("Message").fill("List the folder")
     click(page, "Send")
     expect(page.locator(".markdown")).to_contain_text("__init__.py")
+
+
+def test_a_chats_undo_button_follows_the_journal(page, model, crib):
+    model.script(calls("file_write", path="a.txt", content="a"), "Done.")
+    page.get_by_label("Message").fill("Write it")
+    click(page, "Send")
+    button = page.get_by_role("button", name="Undo", exact=True)
+    expect(button).to_be_visible()
+    undone = crib.undo()
+    expect(page.get_by_text("Undone", exact=True)).to_be_visible()
+    crib.undo(undone.undo_id)
+    expect(button).to_be_visible()
+
+
+def test_a_hidden_tab_holds_no_connection_open_and_catches_up(page, model, make_crib):
+    """Six that are held would freeze every tab of the console."""
+    set_hidden = """hidden => {
+        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    model.script("First.", "Second.")
+    page.get_by_label("Message").fill("One")
+    with page.expect_request(lambda sent: sent.url.endswith("/chat_events")):
+        click(page, "Send")
+    expect(page.locator(".exchange > footer")).to_be_visible()
+    sent = []
+    page.on("request", sent.append)
+    with page.expect_event("requestfailed", lambda held: held.url.endswith("/pulse")):
+        page.evaluate(set_hidden, True)
+    make_crib(mode="ask").fails("file_write", path="a.txt", content="a")
+    expect(page).to_have_title("toolcrib (1) · Chat")
+    pulses = [each.post_data_json for each in sent if each.url.endswith("/pulse")]
+    assert pulses[-1] == {"seen": None}
+    page.evaluate(set_hidden, False)
+    page.get_by_label("Message").fill("Two")
+    click(page, "Send")
+    expect(page.locator(".markdown").last).to_have_text("Second.")

@@ -13,7 +13,7 @@ from toolcrib.agent.request import Request, assistant, user
 from toolcrib.agent.turn import Turn
 from toolcrib.core.results import Outcome
 from toolcrib.core.runtime import Runtime, Session
-from toolcrib.doors.console.views import need_view, outcome_view
+from toolcrib.doors.console.views import arguments_view, need_view, outcome_view
 from toolcrib.errors import ToolcribError, ToolError
 from toolcrib.guard.approvals import Answer
 from toolcrib.guard.conversation import Conversation
@@ -75,7 +75,8 @@ class Chat(Listener):
 
     def tool_started(self, name: str, arguments: dict[str, Any]) -> None:
         self.text("")
-        self._tell("call", tool=name, arguments=self._runtime.redactor.data_for_log(arguments))
+        masked = self._runtime.redactor.data_for_log(arguments)
+        self._tell("call", tool=name, arguments=arguments_view(masked))
 
     def tool_finished(self, outcome: Outcome) -> None:
         self._tell("result", **outcome_view(outcome))

@@ -31,8 +31,11 @@ class Desk:
 
     def use(self, settings: Settings) -> None:
         """From now on, for every door of this server."""
+        old = self.runtime.settings
         self.runtime = self.callers.runtime_for(settings)
         self.callers.settings = settings
+        if settings.mode != old.mode or not set(old.roots) <= set(settings.roots):
+            self._stop_chats()  # One that is at work would go on with its old rights.
 
     def wait_for(self, has_news: Callable[[], bool], interval: float) -> None:
         """Other processes write to the store too, so there is nothing to do but look."""
@@ -43,6 +46,9 @@ class Desk:
 
     def stop(self) -> None:
         self._stopping.set()
+        self._stop_chats()
+
+    def _stop_chats(self) -> None:
         for chat in list(self.chats.values()):
             chat.stop()
 

@@ -1,5 +1,6 @@
 """Things that several pages show, in the shape in which they get them."""
 
+import json
 from base64 import b64encode
 from typing import Any
 
@@ -13,6 +14,14 @@ from toolcrib.text.tokens import count_tokens
 def readable(text: str) -> str:
     """Characters that would hide or reorder text are spelled out."""
     return harmless(text.replace("\r\n", "\n"))
+
+
+def arguments_view(arguments: dict[str, Any]) -> dict[str, str]:
+    """As text: a browser would round a long number, and can't parse NaN."""
+    return {
+        readable(name): readable(value if isinstance(value, str) else json.dumps(value))
+        for name, value in arguments.items()
+    }
 
 
 def need_view(need: Need, redactor: Redactor) -> dict[str, str]:

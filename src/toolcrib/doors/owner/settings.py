@@ -32,11 +32,19 @@ def shown_settings(settings: Settings) -> dict[str, Any]:
 def checked_setting(name: str, value: Any, source: str) -> Any:
     converted = convert_setting(name, value, source)
     if name == "roots":
-        return tuple(os.path.abspath(os.path.expanduser(root)) for root in converted)
+        return tuple(map(_folder, converted))
     if name == "profile":
         settings = load_settings()
         listed_tools(full_catalogue(settings), converted, settings.profiles)
     return converted
+
+
+def _folder(typed: str) -> str:
+    """Windows' "Copy as path" adds quotes. A blank must not stand for the current folder."""
+    name = typed if os.path.isdir(typed) else typed.strip().strip("\"'")
+    if not name or "\0" in name:
+        raise SetupError("A folder's name can't be blank, or hold a NUL.")
+    return os.path.abspath(os.path.expanduser(name))
 
 
 def save_settings(values: Mapping[str, Any]) -> Path:

@@ -4,11 +4,15 @@ import logging
 import socket
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from starlette.types import ASGIApp
 
 from toolcrib.errors import SetupError
 from toolcrib.settings import Settings
+
+if TYPE_CHECKING:
+    import uvicorn
 
 _SHUTDOWN_SECONDS = 3
 
@@ -41,6 +45,12 @@ def url_of(listener: socket.socket) -> str:
 
 
 def run_server(service: Service, listener: socket.socket) -> None:
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("toolcrib").setLevel(logging.INFO)
+    http_server(service).run(sockets=[listener])
+
+
+def http_server(service: Service) -> "uvicorn.Server":
     import uvicorn
 
     class Server(uvicorn.Server):
@@ -48,8 +58,6 @@ def run_server(service: Service, listener: socket.socket) -> None:
             service.end_requests()
             await super().shutdown(sockets)
 
-    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
-    logging.getLogger("toolcrib").setLevel(logging.INFO)
     config = uvicorn.Config(
         service.app,
         log_config=None,
@@ -59,4 +67,4 @@ def run_server(service: Service, listener: socket.socket) -> None:
         ws="none",
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
     )
-    Server(config).run(sockets=[listener])
+    return Server(config)

@@ -8,7 +8,7 @@ from msgspec import Meta
 from toolcrib.doors.console.action import Number
 from toolcrib.doors.console.desk import Desk
 from toolcrib.doors.console.diffs import step_view
-from toolcrib.doors.console.views import readable
+from toolcrib.doors.console.views import arguments_view, readable
 from toolcrib.errors import ToolError
 from toolcrib.guard.audit import Filter, Only
 from toolcrib.guard.call_changes import CallChanges
@@ -58,7 +58,15 @@ def calls(
 def change_states(desk: Desk, calls: list[Number]) -> dict[str, str]:
     """For the rows on show, since anyone may undo them."""
     found = filter(None, map(desk.runtime.audit.get, calls))
-    return {str(call["id"]): _change_state(desk, call) for call in found}
+    return {str(call["id"]): change_state(desk, call["change"]) for call in found}
+
+
+def change_state(desk: Desk, change: Number | None) -> str:
+    if change is None:
+        return ""
+    if (found := desk.runtime.journal.get(change)) is None:
+        return "expired"
+    return "undone" if found.undone else "undo" if found.is_undo else "stands"
 
 
 def call_detail(desk: Desk, call: Number) -> dict[str, Any]:
@@ -67,7 +75,7 @@ def call_detail(desk: Desk, call: Number) -> dict[str, Any]:
         raise ToolError(f"Call {call} is no longer in the log.")
     steps = CallChanges(runtime.database, runtime.journal).steps_of(call)
     return {
-        "arguments": found["arguments"],
+        "arguments": arguments_view(found["arguments"]),
         "result": readable(runtime.redactor.text(found["result"])),
         "spills": list(dict.fromkeys(_SPILL.findall(found["result"]))),
         "steps": [step_view(step, runtime) for step in steps[:MAX_STEPS_SHOWN]],
@@ -95,7 +103,7 @@ def _row(desk: Desk, call: dict[str, Any]) -> dict[str, Any]:
         "brief": " · ".join(one_line(str(value), 80) for value in call["arguments"].values())[:200],
         "status": _status(call),
         "tokens": count_tokens(call["result"]),
-        "change": _change_state(desk, call),
+        "change": change_state(desk, call["change"]),
     }
 
 
@@ -107,12 +115,4 @@ def _status(call: dict[str, Any]) -> str:
     return "refused" if call["result"].startswith("Refused") else "failed"
 
 
-def _change_state(desk: Desk, call: dict[str, Any]) -> str:
-    if call["change"] is None:
-        return ""
-    if (change := desk.runtime.journal.get(call["change"])) is None:
-        return "expired"
-    return "undone" if change.undone else "undo" if change.is_undo else "stands"
-
-
-ACTIONS = (pulse, calls, change_states, call_detail, spill)
+ACTIONS = (pulse, calls, change_state, change_states, call_detail, spill)

@@ -5,7 +5,7 @@ from typing import Any
 from toolcrib.core.deciding import decide
 from toolcrib.doors.console.action import Number
 from toolcrib.doors.console.desk import Desk
-from toolcrib.doors.console.views import need_view, outcome_view, readable
+from toolcrib.doors.console.views import arguments_view, need_view, outcome_view, readable
 from toolcrib.errors import ToolError
 from toolcrib.guard.approvals import Answer
 
@@ -16,7 +16,7 @@ def approvals(desk: Desk) -> dict[str, Any]:
         {
             "id": each.id,
             "tool": each.request.tool,
-            "arguments": runtime.redactor.data_for_log(each.request.arguments),
+            "arguments": arguments_view(runtime.redactor.data_for_log(each.request.arguments)),
             "roots": each.request.roots,
             **need_view(each.request.need, runtime.redactor),
         }

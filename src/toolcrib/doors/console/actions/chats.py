@@ -1,6 +1,11 @@
 """Chats, and the pictures that their answers name."""
 
+import os
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import unquote
 
 from msgspec import Meta
 
@@ -10,6 +15,7 @@ from toolcrib.doors.console.desk import Desk
 from toolcrib.doors.console.views import data_url
 from toolcrib.errors import ToolError
 from toolcrib.guard.approvals import Answer
+from toolcrib.guard.workspace import Workspace
 from toolcrib.text.wording import byte_size
 
 MAX_CHATS = 50
@@ -54,14 +60,23 @@ def chat_stop(desk: Desk, chat: str) -> None:
 
 
 def picture(desk: Desk, path: str) -> str:
-    workspace = desk.runtime.workspace
-    file = workspace.named(path).resolve()
-    is_inside = workspace.root_of(file) and not workspace.is_state(file)
-    if not (is_inside and file.suffix.lower() in _PICTURES and file.is_file()):
+    file = next(_pictures_named(desk.runtime.workspace, path.removeprefix("file://")), None)
+    if file is None:
         raise ToolError("That is not a picture in the workspace.")
     if file.stat().st_size > MAX_PICTURE_BYTES:
         raise ToolError(f"That picture is over {byte_size(MAX_PICTURE_BYTES)}.")
     return data_url(f"image/{_PICTURES[file.suffix.lower()]}", file.read_bytes())
+
+
+def _pictures_named(workspace: Workspace, name: str) -> Iterator[Path]:
+    for spelling, root in product((name, unquote(name)), workspace.roots):
+        named = Path(os.path.abspath(root / spelling))
+        # A model chose the name, and on Windows even a look at //host/share contacts that host.
+        if workspace.root_of(named) and os.path.isfile(named):
+            file = named.resolve()
+            is_inside = workspace.root_of(file) and not workspace.is_state(file)
+            if is_inside and file.suffix.lower() in _PICTURES:
+                yield file
 
 
 def _chat(desk: Desk, name: str) -> Chat:

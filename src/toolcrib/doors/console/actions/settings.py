@@ -10,7 +10,7 @@ from toolcrib.doors.console.desk import Desk
 from toolcrib.doors.owner.settings import checked_setting, save_settings, shown_settings
 from toolcrib.errors import SetupError, ToolcribError
 from toolcrib.models.connect import locate_model
-from toolcrib.models.discovery import api_url, local_models, models_at
+from toolcrib.models.discovery import local_models, models_at
 from toolcrib.models.hub import DEFAULT_MODEL, ModelShelf
 from toolcrib.models.info import ASSUMED_CONTEXT_TOKENS, ModelInfo
 from toolcrib.settings import Settings
@@ -30,8 +30,6 @@ def change_settings(desk: Desk, values: dict[Changeable, Any]) -> None:
     }
     if "roots" in changes:
         changes["roots"] = _checked_roots(changes["roots"])
-    if changes.get("model_url"):
-        api_url(changes["model_url"])
     if changes.get("model_url", current.model_url) != current.model_url:
         changes.setdefault("model_api_key", "")  # It was meant for the other server.
     changed = replace(current, **changes)
@@ -89,8 +87,9 @@ def _in_use(current: Settings) -> dict[str, Any]:
     except ToolcribError as error:
         return {"problem": str(error), "context": context}
     if isinstance(found, ModelInfo):
-        context = current.context_tokens or found.context_tokens or context
-        return {"name": found.name, "server": found.server, "context": context}
+        known = [size for size in (current.context_tokens, found.context_tokens) if size]
+        facts = {"context": min(known, default=context), "is_context_assumed": not known}
+        return {"name": found.name, "server": found.server, **facts}
     if isinstance(found, Path):
         return {"name": found.stem, "server": "the built-in engine", "context": context}
     return {"download": current.model or DEFAULT_MODEL, "context": context}

@@ -3,6 +3,7 @@ import { useEffect, useState } from "./ui.js";
 
 const KEY = "toolcrib.key";
 const RETRY_MILLISECONDS = 2000;
+const HIDDEN_TAB_MILLISECONDS = 2000;
 
 /** "starting", "in", "out" or "offline". */
 export const connection = shared("starting");
@@ -35,6 +36,21 @@ export async function attempt(action, given) {
 export const succeeds = async (action, given) => (await attempt(action, given)) !== undefined;
 export const pause = (milliseconds) => new Promise((wake) => setTimeout(wake, milliseconds));
 
+/** A browser has six connections to a server for all its tabs, so a hidden one holds none open. */
+export async function untilVisible() {
+  while (document.hidden)
+    await new Promise((wake) => document.addEventListener("visibilitychange", wake, { once: true }));
+}
+
+let visibility = new AbortController();
+document.addEventListener("visibilitychange", () => {
+  visibility.abort();
+  visibility = new AbortController();
+});
+
+/** A signal that aborts when the tab is hidden or shown. */
+export const visibilityChange = () => visibility.signal;
+
 /** Loads again when `given` or `version` changes. The old data stays on show meanwhile. */
 export function useLoad(action, given = {}, version = "") {
   const [state, setState] = useState({});
@@ -64,11 +80,14 @@ export async function signOut() {
 export async function followPulse() {
   connection.set(localStorage.getItem(KEY) ? "starting" : "out");
   while (connection.get() !== "out") {
+    const signal = visibilityChange();
+    const seen = connection.get() === "in" && !document.hidden ? pulse.get() : null;
     try {
-      pulse.set(await api("pulse", { seen: connection.get() === "in" ? pulse.get() : null }));
+      pulse.set(await api("pulse", { seen }, { signal }));
       connection.set("in");
+      if (document.hidden) await pause(HIDDEN_TAB_MILLISECONDS);
     } catch {
-      if (connection.get() === "out") return;
+      if (connection.get() === "out" || signal.aborted) continue;
       connection.set("offline");
       await pause(RETRY_MILLISECONDS);
     }

@@ -30,12 +30,13 @@ const KINDS = [
 const CALLS_IN_BRIEF = 8;
 
 function Conversation({ calls, isAlone }) {
-  const { conversation, door, title, at } = calls[0];
+  const { conversation, title, at } = calls[0];
+  const { door } = calls.find((call) => call.door !== "approve") ?? calls[0];
   const [source, icon] = DOORS[door] ?? [door, "plug"];
   const shown = isAlone ? calls : calls.slice(0, CALLS_IN_BRIEF);
   async function undoAll() {
     const text =
-      "Every file change of this conversation is taken back, newest first, also those that are not on show. Changes that you approved are listed apart, and stay.";
+      "Every file change of this conversation is taken back, newest first, also those that you approved and those that are not on show.";
     if (await confirmed({ title: "Undo the whole conversation?", text, verb: "Undo all" })) {
       await undo("undo_conversation", { conversation });
     }

@@ -1,4 +1,14 @@
-import { api, attempt, pause, pulse, succeeds, Unreachable, useLoad } from "../lib/api.js";
+import {
+  api,
+  attempt,
+  pause,
+  pulse,
+  succeeds,
+  Unreachable,
+  untilVisible,
+  useLoad,
+  visibilityChange,
+} from "../lib/api.js";
 import { go, toast } from "../lib/state.js";
 import { html, useEffect, useLayoutEffect, useMemo, useRef, useState } from "../lib/ui.js";
 import { lastPart } from "../lib/words.js";
@@ -21,7 +31,9 @@ function useEvents(chat) {
     async function follow(seen = []) {
       while (!stop.signal.aborted) {
         try {
-          const news = await api("chat_events", { chat, after: seen.length }, stop);
+          await untilVisible();
+          const signal = AbortSignal.any([stop.signal, visibilityChange()]);
+          const news = await api("chat_events", { chat, after: seen.length }, { signal });
           setEvents((seen = [...seen, ...news]));
         } catch (error) {
           if (!(error instanceof Unreachable)) throw error;

@@ -1,8 +1,8 @@
 import { attempt } from "../lib/api.js";
-import { html, useState } from "../lib/ui.js";
-import { asText, counted } from "../lib/words.js";
-import { Badge, Button, CopyButton, Note, Sentence, Spinner } from "../parts/basics.js";
-import { Arguments, Output, Pictures, Status, undo } from "../parts/calls.js";
+import { html } from "../lib/ui.js";
+import { counted } from "../lib/words.js";
+import { Badge, CopyButton, Note, Sentence, Spinner } from "../parts/basics.js";
+import { Arguments, Output, Pictures, Status, UndoButton } from "../parts/calls.js";
 import { Markdown } from "../parts/markdown.js";
 import { Need } from "../parts/need.js";
 
@@ -30,7 +30,7 @@ function CallBlock({ tool, arguments: values, outcome, hasEnded }) {
     <details class="card chat-call">
       <summary class="call-line">
         <${Status} status=${status} /><span class="tool">${tool}</span>
-        <span class="brief">${Object.values(values).map(asText).join(" · ").slice(0, 200)}</span>
+        <span class="brief">${Object.values(values).join(" · ").slice(0, 200)}</span>
         ${outcome && html`<span class="figure wide-only">${counted(outcome.tokens, "token")}</span>`}
       </summary>
       <div class="detail"><${Arguments} values=${values} />${outcome && html`<${Output} text=${outcome.result} />`}</div>
@@ -60,21 +60,19 @@ function TextBlock({ text, results }) {
 const BLOCKS = { text: TextBlock, call: CallBlock, need: NeedBlock };
 
 function Ending({ end, answer, chat }) {
-  const [isUndone, setUndone] = useState(false);
   const facts = [
     end.remark,
     end.cut_off && "Cut off by the token limit",
     end.model,
     end.tokens && counted(end.tokens, "token"),
   ];
-  const takeBack = async () => setUndone(await undo("undo_change", { change: end.change }));
   return html`
     ${end.error && html`<${Note}><${Sentence} text=${end.error} /> <a href="#/setup">Check the model.</a><//>`}
     <footer class="muted small">
       ${answer && html`<${CopyButton} text=${answer} />`}
       <span class="grow">${facts.filter(Boolean).join(" · ")}</span>
       ${end.change && html`<a href="#/activity/${chat}">See the changes</a>`}
-      ${end.change && (isUndone ? html`<${Badge}>Undone<//>` : html`<${Button} kind="small" icon="undo" onClick=${takeBack}>Undo<//>`)}
+      ${end.change && html`<${UndoButton} change=${end.change} />`}
     </footer>`;
 }
 

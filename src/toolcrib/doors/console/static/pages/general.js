@@ -63,11 +63,14 @@ function Modes({ mode, change }) {
   <//>`;
 }
 
-function ModelState({ problem, download, name, server, context }) {
+function ModelState({ problem, download, name, server, context, is_context_assumed }) {
   if (problem) return html`<${Note}><${Sentence} text=${problem} /><//>`;
   if (download)
     return html`<${Note} tone="warn">No model server is running. The first chat downloads <code>${download}</code>.<//>`;
-  return html`<${Note} tone="good"><b>${name}</b> on ${server}, with ${number(context)} tokens of context.<//>`;
+  const size = is_context_assumed
+    ? `, which doesn't say how much context it has. ${number(context)} tokens are assumed.`
+    : `, with ${number(context)} tokens of context.`;
+  return html`<${Note} tone="good"><b>${name}</b> on ${server}${size}<//>`;
 }
 
 function Model({ settings, change }) {
@@ -81,7 +84,7 @@ function Model({ settings, change }) {
           .filter(([name, value]) => value !== (name === "model_api_key" ? "" : settings[name])),
       ),
     );
-  return html`<${Section} title="Model" about="For chats. With no server named, LM Studio, Ollama and llama-server are looked for.">
+  return html`<${Section} title="Model" about="For chats here, and for the chat API once the server restarts. With no server named, LM Studio, Ollama and llama-server are looked for.">
     <${Form} class="card padded stack" key=${settings.model + settings.model_url} onSubmit=${save}>
       <${Loaded} from=${models}>${(data) => html`<${ModelState} ...${data} />
         <datalist id="models">${data.choices.map(({ value, label }) => html`<option value=${value}>${label}</option>`)}</datalist>`}
@@ -106,7 +109,7 @@ export function General() {
   const loaded = useLoad("settings");
   async function change(values) {
     const isSaved = await succeeds("change_settings", { values });
-    if (isSaved) toast("Saved. It holds for this server now.");
+    if (isSaved) toast("Saved.");
     loaded.reload();
     return isSaved;
   }
@@ -115,6 +118,6 @@ export function General() {
     <${Modes} mode=${settings.mode} change=${change} />
     <${Model} settings=${settings} change=${change} />
     <${Profile} profile=${settings.profile} change=${change} />
-    <${Note} tone="warn">A host that runs its own <code>toolcrib mcp</code> takes up a new mode or profile when it restarts, and keeps its own folders.<//>`}
+    <${Note} tone="warn">A host that runs its own <code>toolcrib mcp</code> takes up a new mode or profile when it restarts. Saved folders also hold for every command and host that has no <code>--root</code>.<//>`}
   <//>`;
 }

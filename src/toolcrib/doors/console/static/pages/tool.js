@@ -2,7 +2,7 @@ import { api, attempt } from "../lib/api.js";
 import { html, useEffect, useRef, useState } from "../lib/ui.js";
 import { asText, counted, duration } from "../lib/words.js";
 import { Badge, Button, Field, Form, Select } from "../parts/basics.js";
-import { Output, Pictures, Status, undo } from "../parts/calls.js";
+import { Output, Pictures, Status, UndoButton } from "../parts/calls.js";
 import { Need } from "../parts/need.js";
 
 const EFFECTS = {
@@ -53,17 +53,15 @@ function textsFrom(example) {
 }
 
 function Result({ outcome }) {
-  const [isUndone, setUndone] = useState(false);
   const facts = [
     counted(outcome.tokens, "token"),
     outcome.milliseconds && duration(outcome.milliseconds),
   ];
-  const takeBack = async () => setUndone(await undo("undo_change", { change: outcome.change }));
   return html`<div class="stack" role="status">
     <div class="buttons">
       <${Status} status=${outcome.ok ? "ok" : "failed"} />
       <span class="muted small grow">${facts.filter(Boolean).join(" · ")}</span>
-      ${outcome.change && !isUndone && html`<${Button} kind="small" icon="undo" onClick=${takeBack}>Undo<//>`}
+      ${outcome.change && html`<${UndoButton} change=${outcome.change} />`}
     </div>
     <${Output} text=${outcome.result} /><${Pictures} images=${outcome.images} />
   </div>`;

@@ -49,7 +49,7 @@ function Browser({ tools, profiles, profile, named }) {
   const tool = byName.get(named) ?? listed[0];
   const context =
     model &&
-    `The mark is ${model.name ? `${model.name}'s` : "an assumed"} context of ${number(model.context)}.`;
+    `The mark is ${model.name && !model.is_context_assumed ? `${model.name}'s` : "an assumed"} context of ${number(model.context)}.`;
   return html`
     <${Section} title="Profiles" about=${`The estimated tokens that a host's model reads before any work. ${context ?? ""}`}>
       <${Costs} profiles=${profiles} inUse=${profile} chosen=${chosen} context=${model?.context} onChoose=${choose} />

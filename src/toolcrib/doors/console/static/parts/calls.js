@@ -1,8 +1,7 @@
-import { api } from "../lib/api.js";
+import { api, pulse, useLoad } from "../lib/api.js";
 import { confirmed, toast } from "../lib/state.js";
 import { html } from "../lib/ui.js";
-import { asText } from "../lib/words.js";
-import { Spinner } from "./basics.js";
+import { Badge, Button, Spinner } from "./basics.js";
 import { Icon } from "./icons.js";
 
 const STATUSES = {
@@ -27,7 +26,7 @@ export function Arguments({ values }) {
   const pairs = Object.entries(values);
   if (!pairs.length) return html`<p class="muted small">No arguments.</p>`;
   return html`<dl class="arguments">
-    ${pairs.map(([name, value]) => html`<dt>${name}</dt><dd>${asText(value)}</dd>`)}
+    ${pairs.map(([name, value]) => html`<dt>${name}</dt><dd>${value}</dd>`)}
   </dl>`;
 }
 
@@ -50,4 +49,14 @@ export async function undo(action, given) {
     const agreed = await confirmed({ title, text, verb: "Keep mine and undo" });
     return agreed && undo(action, { ...given, force: true });
   }
+}
+
+/** Follows the journal, since the change may be undone or redone from anywhere. */
+export function UndoButton({ change }) {
+  const { data } = useLoad("change_state", { change }, pulse.use().journal);
+  if (data === "undone") return html`<${Badge}>Undone<//>`;
+  return (
+    data === "stands" &&
+    html`<${Button} kind="small" icon="undo" onClick=${() => undo("undo_change", { change })}>Undo<//>`
+  );
 }

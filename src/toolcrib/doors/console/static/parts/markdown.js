@@ -28,7 +28,7 @@ function WorkspacePicture({ path, alt }) {
 function picture({ href, text }) {
   if (INLINE_PICTURE.test(href)) return html`<img class="picture" src=${href} alt=${text} />`;
   if (WEB_LINK.test(href)) return link(href, `[Remote picture${text && `: ${text}`}]`);
-  return html`<${WorkspacePicture} path=${href.replaceAll("%20", " ")} alt=${text} />`;
+  return html`<${WorkspacePicture} path=${href} alt=${text} />`;
 }
 
 function table({ header, rows }) {
