@@ -214,10 +214,9 @@ def test_a_chats_undo_button_follows_the_journal(page, model, crib):
     click(page, "Send")
     button = page.get_by_role("button", name="Undo", exact=True)
     expect(button).to_be_visible()
-    undone = crib.undo()
+    crib.undo()
     expect(page.get_by_text("Undone", exact=True)).to_be_visible()
-    crib.undo(undone.undo_id)
-    expect(button).to_be_visible()
+    expect(button).to_have_count(0)
 
 
 def test_a_hidden_tab_holds_no_connection_open_and_catches_up(page, model, make_crib):

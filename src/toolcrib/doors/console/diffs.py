@@ -36,6 +36,8 @@ class _NotShown(Exception):
 
 def step_view(step: steps.Step, runtime: Runtime) -> dict[str, str]:
     name = runtime.workspace.shown(Path(step.path))
+    if name == ".":
+        name = step.path
     if isinstance(step, steps.Move | steps.Link):
         name += f" → {runtime.workspace.shown(Path(step.target))}"
     view = {"verb": _verb(step), "path": readable(name)}

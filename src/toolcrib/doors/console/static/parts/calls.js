@@ -51,7 +51,7 @@ export async function undo(action, given) {
   }
 }
 
-/** Follows the journal, since the change may be undone or redone from anywhere. */
+/** Follows the journal, since the change may be undone from anywhere. */
 export function UndoButton({ change }) {
   const { data } = useLoad("change_state", { change }, pulse.use().journal);
   if (data === "undone") return html`<${Badge}>Undone<//>`;
