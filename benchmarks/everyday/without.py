@@ -39,6 +39,8 @@ def _table_facts():
     from toolcrib.agent.guided import querying
 
     querying.TableFacts.conditions = []
+    querying.plain_query = lambda *_: ""
+    querying.TableFacts.with_real_names = lambda _facts, sql, _table: sql
     querying._mended = lambda sql, *_: sql
 
 

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from support.files import make_tree
 from support.processes import cli_json, run_cli
-from toolcrib.agent.guided.clauses import split
 from toolcrib.agent.listener import Listener
 from toolcrib.agent.loop import answer
 from toolcrib.agent.request import Request, assistant, user
@@ -67,6 +66,12 @@ def changes(root):
         ("Replace Bob with Li in story.txt", {"story.txt": "Ask Li\nPay Li\n"}),
         ("the port in app.ini should be 81", {"conf/app.ini": "[db]\nport = 81\ndebug = true\n"}),
         ("Turn debug off in app.ini", {"conf/app.ini": "[db]\nport = 80\ndebug = false\n"}),
+        ("Make a file b.txt that says: no keys", {"b.txt": "no keys\n"}),
+        (
+            "Add 'tea' to list.txt and 'Cy' to story.txt",
+            {"list.txt": "eggs\nmilk\nrice\ntea\n", "story.txt": "Ask Bob\nPay Bob\nCy\n"},
+        ),
+        ("list.txt: remove milk and add 'tea'", {"list.txt": "eggs\nrice\ntea\n"}),
         ("Delete a.tmp but keep list.txt", {"a.tmp": None}),
         ("Get rid of all the .tmp files", {"a.tmp": None, "conf/b.tmp": None}),
         ("Delete all .tmp files except a.tmp", {"conf/b.tmp": None}),
@@ -94,6 +99,7 @@ def test_what_code_can_work_out_needs_no_model(ask, model, root, question, chang
         "Delete the .tmp files that are older than a year",
         "Delete a.tmp if it is empty",
         "Delete everything",
+        "Take the vet's number from phones.txt",
         "Pull the 'milk' line out of list.txt",
         "Remove the caviar from list.txt",
         "Delete the story about the whale from my blog",
@@ -143,15 +149,30 @@ def test_a_follow_up_knows_what_it_means(ask, root):
 
 
 @pytest.mark.parametrize(
-    ("question", "sql", "told"),
+    ("question", "told"),
     [
-        ("How many hours did the red team do in pay.csv?", "SELECT count(*) FROM t", ": 9"),
-        ("Who has the most hours in pay.csv?", "SELECT name, max(hours_worked) FROM t", "Bo"),
-        ("How many people in pay.csv are unpaid?", "SELECT count(*) FROM t", "count: 2"),
+        ("How many hours did the red team do in pay.csv?", ": 9 "),
+        ("Who has the most hours in pay.csv?", "Bo"),
+        ("Which team has the most hours in pay.csv?", "Red"),
+        ("How many people in pay.csv are unpaid?", "count: 2"),
+        ("How many people in pay.csv did over 4 hours?", "count: 2"),
+        ("Which team is Cy in, going by pay.csv?", "team: Red"),
     ],
 )
-def test_slips_in_a_query_are_mended(ask, question, sql, told):
-    assert told in ask(question, {"sql": sql})
+def test_plain_questions_about_a_table_need_no_model(ask, told, question):
+    assert told.lower() in ask(question).lower()
+
+
+def test_a_value_that_no_row_has_is_not_passed_over(ask):
+    sql = "SELECT sum(hours_worked) FROM t WHERE team = 'green'"
+    assert "could not find" in ask("Total hours for green in pay.csv", {"sql": sql})
+
+
+def test_a_filter_that_nobody_asked_for_is_dropped(ask):
+    sql = "SELECT team, sum(hours_worked) FROM t WHERE paid = 'yes' GROUP BY 1"
+    said = ask("Hours per team in pay.csv", {"sql": sql})
+    assert "Red,9" in said
+    assert "Blue,7" in said
 
 
 def test_a_calculation_may_not_bring_numbers_of_its_own(ask):
@@ -174,6 +195,10 @@ def test_a_failure_is_told_in_the_tools_words_and_ends_the_request(ask, root):
     assert "ghost.txt does not exist" in said
     assert "Not done: delete a.tmp" in said
     assert changes(root) == {}
+
+
+def test_the_largest_file_is_measured(ask):
+    assert ask("What is my biggest file?").startswith("pay.csv")
 
 
 def test_any_tool_can_be_called_by_name(ask):
@@ -206,11 +231,6 @@ PIECES = "delete read save and then , . ? it to in a.tmp conf/ n.txt 'x' \" the 
 
 
 @given(st.lists(st.sampled_from(PIECES.split()), min_size=1, max_size=9))
-def test_any_wording_gets_an_answer(ask, crib, pieces):
+def test_any_wording_gets_an_answer(ask, pieces):
     question = " ".join(pieces)
-    assert all(
-        clause in question
-        for clause in split(question, crib.runtime.workspace)
-        if "?" not in clause
-    )
     assert ask(question, {"text": "x", "line": "x", "sql": "SELECT 1", "calculation": "1"})

@@ -72,3 +72,14 @@ def test_a_missing_file_suggests_the_nearest(crib, root):
 def test_a_folder_reads_as_a_list(crib, root):
     make_tree(root, {"a.txt": "12345", "sub/b.txt": ""})
     assert crib.call("file_read", path=".").data["entries"] == ["a.txt", "sub"]
+
+
+def test_a_wrong_folder_is_an_error_that_shows_the_one_namesake(crib, root):
+    make_tree(root, {"notes/plan.txt": "Go north.\n"})
+    for path in ("plan.txt", "/home/nobody/plan.txt"):
+        assert crib.fails("file_read", path=path).endswith("This is notes/plan.txt:\nGo north.\n")
+
+
+def test_a_question_wins_over_a_length(crib, root):
+    make_tree(root, {"a.txt": "Title\nThe code is 7.\n"})
+    assert "The code is 7." in crib.ok("file_read", path="a.txt", about="code", offset=1, length=1)

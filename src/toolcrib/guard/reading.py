@@ -134,15 +134,19 @@ class Reader:
     def is_credential(self, file: Entry) -> bool:
         return any(is_credential_path(path) for path in (file.path, file.linked_from) if path)
 
+    def namesakes(self, name: str, root: Path | None = None) -> list[Entry]:
+        nearby = islice(
+            self.walk(self.entry(root or self.workspace.roots[0])), _ENTRIES_SEARCHED_FOR_A_HINT
+        )
+        return [each for each in nearby if each.path.name.lower() == name.lower()]
+
     def not_found(self, path: Path) -> ToolError:
         message = f"{self.workspace.shown(path)} does not exist."
         root = self.workspace.root_of(path)
         if root is None:
             return ToolError(message)
         self.conversation.read_private_data = True
-        nearby = islice(self.walk(self.entry(root)), _ENTRIES_SEARCHED_FOR_A_HINT)
-        namesakes = [each.name for each in nearby if each.path.name.lower() == path.name.lower()]
-        if namesakes:
+        if namesakes := [each.name for each in self.namesakes(path.name, root)]:
             return ToolError(f"{message} Did you mean {listed(sorted(namesakes), 3)}?")
         hint = did_you_mean(path.name, names_in(path.parent))
         return ToolError(message + (hint or " file_find looks for files by name."))

@@ -148,7 +148,7 @@ def _objects(step: Step, target: Subject | None) -> list[str]:
         spared = [
             each.name
             for each in step.grounding.certain
-            if each.typed in step.text[sparing.end() :] and each != target
+            if each.typed and each.typed in step.text[sparing.end() :] and each != target
         ]
     names = _meant(wanted, target)
     condition = _CONDITION.search(QUOTED.sub("", step.grounding.without_names("")))

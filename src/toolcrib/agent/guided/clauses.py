@@ -15,6 +15,7 @@ _JOINT = re.compile(
     re.IGNORECASE,
 )
 _STRONG_JOINT = re.compile(r"[.?!;\n]|then", re.IGNORECASE)
+_RESULT_WORDS = ("result", "answer", "the", "it")
 _LONGEST_SPLIT = 1000
 _LONGEST_FRAGMENT_WORDS = 4
 
@@ -23,16 +24,37 @@ def split(request: str, workspace: Workspace) -> list[str]:
     if len(request) > _LONGEST_SPLIT:
         return [grammar.plain(request)]
     request = re.sub(r"^\s*1[.)] ", "", request)
+    request = re.sub(r"^(\S+\.[a-z]\w{0,4})(?::| -) ", r"In \1, ", request)
     unquoted = QUOTED.sub(lambda quote: "_" * len(quote[0]), request)
     joints = list(_JOINT.finditer(unquoted))
     ends = [*(joint.start() for joint in joints[1:]), len(request)]
-    clauses, start = [], 0
+    clauses, start, verb = [], 0, ""
     for joint, end in zip(joints, ends, strict=False):
-        before, after = request[start : joint.start()], request[joint.end() : end]
-        if _is_new_step(before, joint[0], after, workspace):
+        before, after = verb + request[start : joint.start()], request[joint.end() : end]
+        is_new = _is_new_step(before, joint[0], after, workspace)
+        if is_new or _repeats_the_verb(before, after, workspace):
             clauses.append(before + "?" * ("?" in joint[0]))
-            start = joint.end()
-    return [grammar.plain(clause) for clause in (*clauses, request[start:])]
+            start, verb = joint.end(), "" if is_new else f"{grammar.main_verb(before)} "
+    return [grammar.plain(clause) for clause in (*clauses, verb + request[start:])]
+
+
+def _repeats_the_verb(before: str, after: str, workspace: Workspace) -> bool:
+    """As in "add milk to a.txt and soap to b.txt"."""
+
+    def ends_in_a_place(text: str) -> bool:
+        names = _names(text, workspace)
+        return (
+            bool(names)
+            and re.search(rf"\S (?:to|in|into|from) {re.escape(names[-1])}\W*$", text) is not None
+        )
+
+    is_order_so_far = is_order(before) and not DICTATION.search(before) and not _asks(after)
+    return (
+        is_order_so_far
+        and ends_in_a_place(before)
+        and ends_in_a_place(after)
+        and grammar.first_word(after) not in _RESULT_WORDS
+    )
 
 
 def _is_new_step(before: str, joint: str, after: str, workspace: Workspace) -> bool:

@@ -86,7 +86,9 @@ def remove_text(step: Step) -> Finding:
     findings = []
     for line in dict.fromkeys(lines):
         old, new = _without(line, wish, step.grounding.quotes), ""
-        if old is None:
+        if (ticked := _ticked(wish, line)) and not re.search(r"\b(?:remove|delete)", wish, re.I):
+            old, new = line, ticked
+        elif old is None:
             old, new = (
                 (f"\n{line}\n", "\n")
                 if f"\n{line}\n" in text
@@ -175,7 +177,7 @@ def _line_change(step: Step, wish: str, text: str) -> dict[str, Any]:
     old = (
         lines[0] if lines_meant(wish) and len(lines) == 1 else _best_line(step, wish, lines)
     ).strip()
-    new = _with_new_value(step, wish, old) or _rewritten(step, wish, old)
+    new = _ticked(wish, old) or _with_new_value(step, wish, old) or _rewritten(step, wish, old)
     if new == old:
         raise GiveUp("Nothing was changed: I could not work out what the new text should be.")
     # With its line end, a line is not mistaken for the start of a longer one.
@@ -195,6 +197,13 @@ def _best_line(step: Step, wish: str, lines: list[str]) -> str:
     if len(lines) != 1 and max(scores, default=0) < _FITTING_LINE:
         raise GiveUp("Nothing was changed: I could not find the line that you mean.")
     return lines[scores.index(max(scores))]
+
+
+def _ticked(wish: str, line: str) -> str | None:
+    is_done = re.search(
+        r"\b(?:tick|(?:check|cross)\b.*\boff|done|complete\w*|finished)\b", wish, re.I
+    )
+    return line.replace("[ ]", "[x]", 1) if is_done and "[ ]" in line else None
 
 
 def _with_new_value(step: Step, wish: str, line: str) -> str | None:
@@ -222,7 +231,18 @@ def _with_new_value(step: Step, wish: str, line: str) -> str | None:
         schema = {"properties": {"value": {"enum": choices}}, "required": ["value"]}
         chosen = step.turn.choose(_NEW_VALUE, _NEW_VALUE_EXAMPLES, f"{line}\n{wish}", schema, 200)
         choices = [str(chosen.get("value")).removesuffix(".")]
-    return setting[1] + choices[0] + setting[4] if choices else None
+    if not choices:
+        return None
+    # A new amount keeps the old one's currency or unit.
+    amount = re.search(r"\d(?:[\d.,]*\d)?", old)
+    if (
+        amount
+        and re.fullmatch(r"[\d.,]+", choices[0])
+        and len(re.findall(r"\d+", old)) < 3
+        and not re.search(r"\d[:/-]\d", old)
+    ):
+        choices[0] = old.replace(amount[0], choices[0], 1)
+    return setting[1] + choices[0] + setting[4]
 
 
 def _rewritten(step: Step, wish: str, line: str) -> str:

@@ -71,7 +71,7 @@ def narrowed(turn: Turn, question: str, source: str, result: str) -> Evidence:
 def is_off_topic(turn: Turn, question: str, evidence: list[Evidence]) -> bool:
     """Asked for a fax number that isn't there, a small model gives the phone number."""
     held = set(words(" ".join(f"{each.source} {each.text}" for each in evidence)))
-    owners = re.findall(r"(\w+)['\u2019]s \w", question.lower())
+    owners = re.findall(r"(?<!which )(?<!what )\b(\w+)['\u2019]s \w", question.lower())
     kinds = re.findall(rf"(\w+) (?:{_ATTRIBUTES})\b", question.lower())
     names = re.findall(r"(?<=[a-z] )[A-Z][a-z]+", question)
     needed = [word for word in topic(" ".join([*owners, *kinds, *names])) if word not in _IMPLIED]

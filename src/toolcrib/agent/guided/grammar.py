@@ -130,7 +130,7 @@ def states_a_wish(clause: str) -> bool:
     """As "the port should be 80" does, with no verb of command."""
     cue = (
         r"\b(?:should|needs?|ought|wants?|like|too|also|now|instead|goes|go|belongs|must|missing"
-        r"|wrong|called|named|junk|no longer)\b|\d ->"
+        r"|wrong|new|called|named|junk|no longer)\b|\d ->"
     )
     return not only_asks(clause) and re.search(cue, clause, re.IGNORECASE) is not None
 

@@ -49,6 +49,7 @@ _INTO_THAT = re.compile(r"\b(?:(?:in|into|inside|to) (?:it|that folder)|there)\b
 _NEW_FOLDER = re.compile(
     r"\b(?:folder|directory|subfolder|dir)\s+(?:called|named)\s+(?:[\"'`]([^\"'`]+)[\"'`]"
     r"|([\w./-]*\w))"
+    r"|\b(?:new|make|create|add)(?: a)? (?:folder|directory),? ([\w./-]*\w)\W*$"
     r"|\b(?:the|an?|new|my)\s+(?!new\b|empty\b|same\b"
     r"|current\b)[\"'`]?([\w/-]+)[\"'`]?\s+(?:folder|directory|subfolder)\b"
     r"(?!\s+(?:called|named))",
@@ -179,13 +180,9 @@ class Grounding:
 
     def _new_folders(self) -> Iterator[Subject]:
         for match in _NEW_FOLDER.finditer(self.text):
-            typed = match[1] or match[2] or match[3]
+            typed = match[1] or match[2] or match[3] or match[4]
             found = self._namesake(self.subject(typed, typed))
-            yield (
-                found
-                if found.exists and not match[1] and not match[2]
-                else self.subject(f"{typed}/", typed)
-            )
+            yield (found if found.exists and match[4] else self.subject(f"{typed}/", typed))
 
     def _namesake(self, subject: Subject) -> Subject:
         """People leave out the folder, and type names in any letter case."""
@@ -231,7 +228,8 @@ class Grounding:
                 for other, rival, too in scored
                 if rival != path and set(too) & set(shared)
             )
-            is_certain = is_only and self._is_all_it_means(typed)
+            is_whole_name = len(words(typed)) == len(words(path.stem)) > 1
+            is_certain = is_only and (is_whole_name or self._is_all_it_means(typed))
             hints.append(self.subject(self.workspace.shown(path), typed, is_certain=is_certain))
         return hints
 

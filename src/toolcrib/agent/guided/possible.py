@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from toolcrib.agent.guided.file_types import type_pattern
-from toolcrib.agent.guided.grammar import is_question, word_set
+from toolcrib.agent.guided.grammar import LOOKING_WORDS, is_question, main_verb, only_asks, word_set
 from toolcrib.agent.guided.grounding import Grounding, Subject
 from toolcrib.agent.guided.numbers import asks_how_many
 from toolcrib.agent.guided.step import Step
@@ -21,6 +21,11 @@ _FREE = ("shell_run", "memory_save", "none/cannot")
 # The guided loop has a surer way to do what these do.
 _REPLACED = word_set(
     "data_get data_set data_patch api_find tool_call tool_help tool_profile tool_request style_set"
+)
+_REMOVING = re.compile(
+    r"\b(?:remov|delet|drop|eras|strik|cross|scratch|scrub|cut|wipe|rid\b|ditch|lose|bin\b|off\b"
+    r"|out\b)",
+    re.IGNORECASE,
 )
 _SEARCHING = r"lines?|entries|entry|search|grep|occurrences?|mentions of"
 _PLACES_IN_A_FILE = re.compile(rf"\b(?:{_SEARCHING})\b", re.IGNORECASE)
@@ -44,7 +49,8 @@ def is_possible(step: Step, may_act: bool, use: str) -> bool:
         has_subject = (
             ground.urls or step.before.is_whole or any(each.typed for each in ground.certain)
         )
-        return may_act if use in _FREE else not has_subject
+        is_for_us = re.search(r"\b(?:tell|show|give) me\b", step.text, re.IGNORECASE)
+        return may_act and not is_for_us if use in _FREE else not has_subject
     tool = step.turn.session.runtime.catalogue.lookup(name)
     if tool is None or name in _REPLACED or tool.effect is Effect.FORWARDS:
         return False
@@ -107,8 +113,23 @@ def _in_repository(ground: Grounding) -> bool:
     return any(Path(folder, ".git").exists() for folder in (root, *root.parents))
 
 
-def _can_be_read(step: Step) -> bool:
+def _has_a_file(step: Step) -> bool:
     return any(not each.is_folder for each in step.grounding.subjects)
+
+
+def _can_be_read(step: Step) -> bool:
+    """A file that isn't there is more likely to be made than read, unless the words say so."""
+    verb = main_verb(step.text).partition(" ")[0]
+    is_look = only_asks(step.text) or verb in LOOKING_WORDS
+    return _has_a_file(step) and bool(step.grounding.files or is_look)
+
+
+def _takes_text_out(step: Step) -> bool:
+    return _can_be_edited(step) and _REMOVING.search(step.text) is not None
+
+
+def _can_be_edited(step: Step) -> bool:
+    return _has_a_file(step) or not step.grounding.subjects
 
 
 def _can_be_written(step: Step) -> bool:
@@ -121,7 +142,8 @@ def _can_be_asked(step: Step) -> bool:
     ground = step.grounding
     if re.search(r"\bhow (?:often|many times) (?:did|was|were|has|have)\b", step.text, re.I):
         return False  # A few passages can't tell a count.
-    return any(not each.is_folder and each not in tables(ground) for each in ground.subjects)
+    texts = [each for each in ground.subjects if not each.is_folder and each not in tables(ground)]
+    return bool(texts) and _can_be_read(step)
 
 
 def _names_no_file(step: Step) -> bool:
@@ -163,14 +185,15 @@ def _can_be_moved(step: Step) -> bool:
 _TESTS: dict[str, Callable[[Step], bool]] = {
     "file_read": _can_be_asked,
     "file_read/show": _can_be_read,
-    "file_list": _names_no_file,
+    "file_list": lambda step: _names_no_file(step) and not re.search(r"est\b", step.grounding.wish),
     "file_tree": _names_no_file,
     "file_search": _seeks_places,
     "file_search/count": lambda step: asks_how_many(step.text) and not type_pattern(step.grounding),
     "file_search/question": _can_be_anywhere,
     "file_find": lambda step: not _names_two_files(step),
     "file_write": _can_be_written,
-    "file_edit": lambda step: _can_be_read(step) or not step.grounding.subjects,
+    "file_edit": _can_be_edited,
+    "file_edit/remove": _takes_text_out,
     "file_delete": _can_be_deleted,
     "file_move": _can_be_moved,
     "file_copy": _can_be_moved,

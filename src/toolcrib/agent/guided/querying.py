@@ -1,7 +1,8 @@
-"""Questions about a table. The model writes the SQL; code describes the table, and checks."""
+"""Questions about a table. Code writes the SQL for plain ones, and checks the model's."""
 
 import re
 
+from toolcrib.agent.guided.plain_queries import plain_query
 from toolcrib.agent.guided.possible import tables
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.guided.table_facts import TableFacts, quoted_name
@@ -21,8 +22,6 @@ _EXAMPLES = {
     ),
     "Use item = 'Tea'\nWhere did I buy tea?": "shop FROM t WHERE item = 'Tea'",
 }
-_MOST = r"most|highest|largest|biggest|longest|tallest|heaviest|greatest|best|top|maximum"
-_LEAST = r"least|lowest|smallest|shortest|cheapest|fewest|lightest|minimum"
 _COUNTING = re.compile(r"\bcount\((?:\*|\w+)\)", re.IGNORECASE)
 
 
@@ -41,13 +40,16 @@ def query_table(step: Step, source: str = "") -> Finding:
     prompt = "\n".join([shorten(f"Table t: {facts.shape}", 400), *hint, question])
 
     def attempt(prompt: str) -> Outcome:
-        sql = _mended(_written_sql(step, prompt), facts, question)
+        sql = _mended(facts.with_real_names(_written_sql(step, prompt), table), facts, question)
         return step.run("data_query", sql=facts.defining(table, sql), source=source)
 
-    outcome = attempt(prompt)
+    if sql := plain_query(facts, question):
+        outcome = step.run("data_query", sql=facts.defining(table, sql), source=source)
+    else:
+        outcome = attempt(prompt)
     if not outcome.ok and not outcome.refused:
         outcome = attempt(f"{prompt}\nAvoid this error: {shorten(outcome.text, 60)}")
-    return _told(outcome, source)
+    return _told(outcome, source, facts.conditions)
 
 
 def _table_in(step: Step, source: str) -> str:
@@ -66,27 +68,19 @@ def _written_sql(step: Step, prompt: str) -> str:
 
 def _mended(sql: str, facts: TableFacts, question: str) -> str:
     """Slips that give a wrong answer and no error."""
-    sql = facts.with_real_names(sql)
     # "How many hours" asks for the sum of a column of hours, not for a count of rows.
     if (column := facts.counted_in(question)) and not re.search(r"\b(?:sum|avg)\(", sql, re.I):
         sql = _COUNTING.sub(f"sum({column})", sql)
-    bare = re.fullmatch(r"SELECT (\w+) (FROM t\b(?:(?!GROUP|ORDER|LIMIT).)*)", sql, re.IGNORECASE)
-    if (
-        bare
-        and facts.is_number(bare[1])
-        and re.search(r"\b(?:how much|total|add up|sum)\b", question, re.I)
-    ):
-        return f"SELECT sum({bare[1]}) {bare[2]}"
     # A name beside a maximum is only right if the rows are sorted.
     beside = re.fullmatch(r"SELECT [\w, ]+, (max|min)\((\w+)\)(?: AS \w+)? (FROM t.*)", sql, re.I)
-    if beside and re.search(rf"\b(?:{_MOST}|{_LEAST})\b(?!.*\b(?:each|per|by)\b)", question, re.I):
+    if beside and not re.search(r"\b(?:each|per|by)\b", question, re.IGNORECASE):
         rest = re.split(r" (?:GROUP|ORDER) BY | LIMIT ", beside[3], flags=re.IGNORECASE)[0]
         direction = "DESC" if beside[1].lower() == "max" else "ASC"
         return f"SELECT * {rest} ORDER BY {beside[2]} {direction} NULLS LAST LIMIT 1"
     return sql
 
 
-def _told(outcome: Outcome, source: str) -> Finding:
+def _told(outcome: Outcome, source: str, conditions: list[str]) -> Finding:
     if not outcome.ok:
         return Finding(f"I could not answer that from {source}. {outcome.text}", ok=False)
     rows, names = outcome.data["rows"], outcome.data["columns"]
@@ -97,5 +91,6 @@ def _told(outcome: Outcome, source: str) -> Finding:
     cells = [f"{cell:.12g}" if isinstance(cell, float) else str(cell) for cell in rows[0]]
     labels = [name.replace("count(*)", "count") for name in names]
     said = ", ".join(f"{label}: {cell}" for label, cell in zip(labels, cells, strict=True))
-    notes = [f"[{note}]" for note in outcome.data["notes"]]
+    notes = [f"(Where {' and '.join(conditions)}.)"] * bool(conditions)
+    notes += [f"[{note}]" for note in outcome.data["notes"]]
     return Finding(" ".join([said, *notes]), value=", ".join(cells), about=[source])

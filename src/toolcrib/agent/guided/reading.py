@@ -54,7 +54,7 @@ def read(step: Step) -> Finding:
     outcomes += [step.run("file_read", path=name, **part) for name in certain]
     sources = [*ground.urls, *certain]
     if failed := next((outcome for outcome in outcomes if not outcome.ok), None):
-        return Finding.of(failed)
+        return Finding(f"I could not read that. {failed.text}", ok=False)
     if is_whole:
         text = "\n\n".join(outcome.text for outcome in outcomes)
         value = "\n".join(lines_of(text)) if lines else text

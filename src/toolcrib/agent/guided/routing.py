@@ -16,6 +16,7 @@ from toolcrib.agent.guided.grammar import (
     word_set,
 )
 from toolcrib.agent.guided.grounding import Grounding
+from toolcrib.agent.guided.numbers import numbers_in
 from toolcrib.agent.guided.possible import LOOKS, is_possible
 from toolcrib.agent.guided.step import Step
 from toolcrib.core.finding import Fit
@@ -60,6 +61,8 @@ def route(step: Step, *, looking_only: bool = False) -> str:
     if REMEMBERING.match(step.text) and not looking_only:
         return "memory_save"
     scores = _scores(step, looking_only)
+    if _goes_on_from_a_number(step) and "math_calculate" in scores:
+        scores["math_calculate"] += _CLOSE_CALL
     best = max(scores, key=lambda use: scores[use], default=CHAT)
     is_close = abs(scores.get(CHAT, -1) - scores.get(QUESTION, -1)) < _CLOSE_CALL
     if best in (CHAT, QUESTION) and is_close and only_asks(step.text):
@@ -85,6 +88,12 @@ def _scores(step: Step, looking_only: bool) -> dict[str, float]:
             if wants_change and (tool is None or tool.effect in LOOKS):
                 scores[fit.use] -= _COST_OF_ONLY_LOOKING
     return scores
+
+
+def _goes_on_from_a_number(step: Step) -> bool:
+    has_number = re.search(r"\d", step.before.value) and not step.before.is_whole
+    is_named = any(each.typed for each in step.grounding.certain)
+    return bool(has_number and numbers_in(step.text) and not is_named)
 
 
 def _wants_a_change(step: Step, verb: str) -> bool:

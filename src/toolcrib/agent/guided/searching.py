@@ -6,13 +6,20 @@ from pathlib import PurePath
 from toolcrib.agent.guided.copying import copied
 from toolcrib.agent.guided.file_types import type_pattern
 from toolcrib.agent.guided.grounding import Subject
-from toolcrib.agent.guided.numbers import asks_how_many
+from toolcrib.agent.guided.numbers import asks_how_many, numbers_in
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.core.results import Outcome
 from toolcrib.text.ranking import FILLER, keywords, stem, words
-from toolcrib.text.wording import counted, listed
+from toolcrib.text.wording import byte_size, counted, listed
 
 _LINES_SHOWN = 10
+_EXTREMES = {
+    "largest": ("size", -1),
+    "biggest": ("size", -1),
+    "smallest": ("size", 1),
+    "newest": ("modified", -1),
+    "oldest": ("modified", 1),
+}
 _SOUGHT = "Give the word or phrase that is to be searched for."
 _SOUGHT_EXAMPLES = (
     ("Which file mentions penguins?", "penguins"),
@@ -64,6 +71,8 @@ def find(step: Step) -> Finding:
     ground = step.grounding
     folders = [each for each in ground.folders if each.role == "place"]
     folder = folders[0].name if folders else "."
+    if extreme := next((word for word in words(step.text) if word in _EXTREMES), None):
+        return _extreme(step, folder, *_EXTREMES[extreme])
     typed = [each.typed for each in ground.certain if "." in each.typed and not each.is_folder]
     kind = type_pattern(ground)
     said = words(" ".join(ground.without_phrase_of(*folders, *ground.having("destination"))))
@@ -87,6 +96,22 @@ def find(step: Step) -> Finding:
     said_paths = "\n".join([f"{counted(len(paths), 'match', 'matches')}:", *paths])
     value = str(len(paths)) if asks_how_many(step.text) else "\n".join(paths)
     return Finding(outcome.text if kind else said_paths, value=value, about=paths)
+
+
+def _extreme(step: Step, folder: str, fact: str, sign: int) -> Finding:
+    found = step.run(
+        "file_find", pattern=type_pattern(step.grounding) or "*", path=folder, kind="file"
+    )
+    if not found.data.get("paths"):
+        return Finding(found.text, ok=False)
+    facts = step.run("file_info", file_list=found.data["paths"])
+    if not facts.ok:
+        return Finding.of(facts)
+    count = next(iter(numbers_in(step.text)), _LINES_SHOWN if "files" in words(step.text) else 1)
+    best = sorted(facts.data["results"], key=lambda each: sign * each.get(fact, 0))[:count]
+    paths = [each["path"] for each in best]
+    said = "\n".join(f"{each['path']} ({byte_size(each.get('size', 0))})" for each in best)
+    return Finding(said, value="\n".join(paths), about=paths)
 
 
 def _best_named(paths: list[str], telling: list[str]) -> list[str]:

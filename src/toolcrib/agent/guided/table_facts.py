@@ -6,11 +6,21 @@ from functools import cached_property
 from typing import Any
 
 from toolcrib.agent.guided.grammar import topic
+from toolcrib.agent.guided.numbers import NUMBER
 from toolcrib.models.embedding import Embedder
 from toolcrib.text.ranking import FILLER, words
 
 _MOST_VALUES_SHOWN = 4
-_ALIKE = 0.4
+_CLEARLY_CLOSER = 0.08
+_LABEL = re.compile(r"(?:^|_)(?:id|no|number|year|code|ref|invoice|order)(?:_name)?$")
+_ALIKE = 0.55
+_FILTER = re.compile(
+    r"\w+ (?:BETWEEN '[^']+' AND|[<>]?=|[<>]|LIKE) (?:'([^']+)'|([1-9][\d.]*)\b)", re.IGNORECASE
+)
+_A_TIME_OR_AMOUNT = re.compile(
+    rf"\d|\b(?:{NUMBER}|year|month|week|today|yesterday|{'|'.join(calendar.month_name[1:])})\b",
+    re.IGNORECASE,
+)
 _RESERVED = {"order", "group", "table", "end", "from", "to", "when", "desc", "in", "limit", "by"}
 _EXCLUDING = re.compile(r"\b(?:not|except|other than|excluding|without|apart|outside)\b|n't\b")
 _YES, _NO = ("yes", "y", "true"), ("no", "n", "false")
@@ -43,6 +53,61 @@ class TableFacts:
         return (
             [] if _EXCLUDING.search(self._question) and not self._flags else [*filter(None, found)]
         )
+
+    @cached_property
+    def named_columns(self) -> list[str]:
+        said = {word[:5].rstrip("s") for word in words(self._question)}
+        shares = {
+            name: sum(word[:5].rstrip("s") in said for word in words(name) if word not in FILLER)
+            for name in self._columns
+        }
+        return sorted((name for name in shares if shares[name]), key=lambda name: -shares[name])
+
+    @cached_property
+    def number_meant(self) -> str:
+        """The column of numbers that the question is about, or "" if that is unclear."""
+        numbers = [
+            name for name in self._columns if self.is_number(name) and not _LABEL.search(name)
+        ]
+        if named := [name for name in self.named_columns if name in numbers]:
+            return named[0]
+        if len(numbers) < 2 or self._embedder is None:
+            return numbers[0] if len(numbers) == 1 else ""
+        names = self._embedder.vectors([name.replace("_", " ") for name in numbers])
+        asked = self._embedder.vectors(words(self._question))
+        best, second = sorted(zip((names @ asked.T).max(axis=1), numbers, strict=True))[:-3:-1]
+        return best[1] if best[0] - second[0] > _CLEARLY_CLOSER else ""
+
+    @cached_property
+    def unexplained(self) -> str:
+        """The question without the words that its conditions and columns account for."""
+        months = " ".join(calendar.month_name) if "month(" in " ".join(self.conditions) else ""
+        denials = "not n't" if self._flags else ""
+        known = {
+            word.rstrip("s")
+            for word in words(" ".join([*self.conditions, *self._columns, months, denials]))
+        }
+        return " ".join(
+            word
+            for word in self._question.split()
+            if not words(word) or words(word)[0].rstrip("s") not in known or word.isdigit()
+        )
+
+    @cached_property
+    def may_mean_a_value(self) -> bool:
+        return " (" in re.sub(r" \((?:number|date)\)", "", self.shape)
+
+    def may_count_a_number(self, question: str) -> bool:
+        """As "how many pens are in stock" does, where one row is about pens."""
+        return (
+            self.number_meant in self.named_columns
+            and bool(self.conditions)
+            and not re.search(r"\d", question)
+        )
+
+    def is_category(self, column: str) -> bool:
+        values = self._columns[column]
+        return _kind(values) == "text" and len(set(map(str, values))) < len(values)
 
     def is_number(self, column: str) -> bool:
         return _kind(self._columns.get(column.lower(), [])) == "number"
@@ -102,19 +167,20 @@ class TableFacts:
             and (self._embedder.vectors(asked) @ self._embedder.vector(value)).max() > _ALIKE
         )
 
-    def with_real_names(self, sql: str) -> str:
+    def with_real_names(self, sql: str, table: str) -> str:
         """Without filters that nobody asked for, and with the column of names for a made-up one."""
 
         def kept(test: re.Match[str]) -> str:
-            value = test[1].strip("%")
-            is_asked = value.lower() in self._question.lower() or any(
-                value in each for each in self.conditions
+            value = (test[1] or test[2]).strip("%")
+            is_said = value.lower() in self._question.lower() and not table.lower().startswith(
+                value.lower()
             )
-            return (
-                test[0] if is_asked or value[:1].isdigit() or self._may_be_meant(value) else "TRUE"
-            )
+            is_asked = is_said or any(value in each for each in self.conditions)
+            if value[:1].isdigit():
+                return test[0] if is_asked or _A_TIME_OR_AMOUNT.search(self._question) else "TRUE"
+            return test[0] if is_asked or self._may_be_meant(value) else "TRUE"
 
-        sql = re.sub(r"\w+ (?:=|LIKE) '([^']*)'", kept, sql, flags=re.IGNORECASE)
+        sql = _FILTER.sub(kept, sql)
         texts = [name for name, values in self._columns.items() if _kind(values) == "text"]
         if texts and "name" not in self._columns:
             return re.sub(r"(?<=SELECT )name\b", texts[0], sql)

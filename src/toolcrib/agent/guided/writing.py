@@ -31,6 +31,8 @@ def write(step: Step, use: str, look_up: LookUp) -> Finding:
     append = ground.workspace.named(name).is_file() and not replaces
     if append and not content.value:
         raise GiveUp(f"Nothing was written: say what is to be added to {name}.")
+    if name.endswith(".csv") and append and "\n" not in content.value:
+        content = replace(content, value=content.value.replace(", ", ","))
     text = content.value.rstrip("\n") + "\n" if content.value else ""
     written = Finding.of(step.run("file_write", path=name, content=text, append=append))
     return replace(written, said="\n\n".join(filter(None, [content.said, written.said])))

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from pathlib import PurePath
 from typing import Literal
 
 from toolcrib.core.context import Context
@@ -65,14 +66,18 @@ def file_read(
         byte_offset: Read from this byte, counted from 0. Negative counts from the end.
         byte_length: How many bytes. By default, as many as fit.
     """
-    file = context.files.locate(path)
+    try:
+        file = context.files.locate(path)
+    except ToolError as error:
+        raise _with_namesake(context, path, about, error) from None
     if file.path.is_dir():
         return _listing(context, file)
     if encoding and not known_encoding(encoding):
         raise ToolError(f"{encoding!r} is not a text encoding. Try utf-8, utf-16 or cp1252.")
     budget = context.budget - _NOTE_TOKENS
     is_from_start = offset in (0, 1) and column <= 1
-    is_whole = is_from_start and length <= 0 and not page
+    # Small models fill in every argument, so a question wins over a length.
+    is_whole = is_from_start and (length <= 0 or bool(about)) and not page
     if view == "base64" or byte_offset or byte_length:
         from toolcrib.tools.files.read_bytes import byte_range
 
@@ -94,6 +99,19 @@ def file_read(
     if about and part.cut_by_budget and is_from_start:
         return reading.answer(about, part)
     return reading.result(part)
+
+
+def _with_namesake(context: Context, path: str, about: str, error: ToolError) -> ToolError:
+    """Small models guess at folders, and seldom try again. It stays an error: it is a guess."""
+    namesakes = context.files.namesakes(PurePath(path).name)
+    if len(namesakes) != 1 or not namesakes[0].path.is_file() or namesakes[0].path.is_symlink():
+        return error
+    try:
+        found = file_read.function(context, namesakes[0].name, about)
+    except ToolError:
+        return error
+    assert isinstance(found, Result)
+    return type(error)(f"{error}\nThis is {namesakes[0].name}:\n{found.text}")
 
 
 def _reading(

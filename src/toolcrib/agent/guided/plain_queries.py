@@ -1,0 +1,74 @@
+"""SQL for the commonest questions about a table: a sum, a mean, a count, an extreme, a look-up."""
+
+import re
+
+from toolcrib.agent.guided.table_facts import TableFacts
+
+_MOST = "most|highest|largest|biggest|longest|tallest|heaviest|greatest|top|maximum|dearest"
+_LEAST = "least|lowest|smallest|shortest|cheapest|fewest|lightest|minimum|min"
+_EXTREME = re.compile(rf"(?<!at )\b(?:({_MOST})|{_LEAST})\b(?: (\w+))?")
+_COMPARISONS = {
+    ">": "over|above|more than|greater than|higher than|longer than|bigger than",
+    ">=": "at least",
+    "<": "under|below|less than|fewer than|lower than|cheaper than",
+    "<=": "at most",
+}
+# What needs more than these forms is left to the model.
+_BEYOND = re.compile(
+    r"\b(?:each|per|by|between|different|distinct|unique|percent\w*|share|ratio|median|difference"
+    r"|second|third|recent\w*|latest|earliest|oldest|newest|youngest|first|last|since|before|after"
+    r"|year|month|week|today|yesterday|than|or|not|except|without|often|common|two|three|five"
+    r"|ten)\b|n't\b"
+)
+# As in "on cars", where no cell says cars: all rows would be the wrong answer.
+_QUALIFIER = re.compile(
+    r"\b(?:on|for|at|from|with|to) (?:the )?"
+    r"(?!(?:the|all|my|our|it|me|us|average|date|in|on|and|is|are|was|were|total)\b)[a-z]+\W*(?:$"
+    r"|in\b)"
+)
+_SUMMING = re.compile(r"\b(?:total|sum|add up|altogether|in all|overall|how much)\b")
+_MONEY = ("money", "revenue", "sales", "income", "on", "in", "overall", None)
+
+
+def plain_query(facts: TableFacts, question: str) -> str:
+    """Empty unless the question has one of the forms, and no condition that would be missed."""
+    said, number = question.lower(), facts.number_meant
+    conditions, rest = list(facts.conditions), facts.unexplained
+    for sign, phrases in _COMPARISONS.items():
+        if number and (found := re.search(rf"\b(?:{phrases}) \W?(\d[\d,]*(?:\.\d+)?)", rest)):
+            conditions.append(f"{number} {sign} {found[1].replace(',', '')}")
+            rest = rest.replace(found[0], "")
+    if (
+        _BEYOND.search(rest.lower())
+        or re.search(r"\d|(?<=[a-z] )[A-Z][a-z]", rest)
+        or facts.may_mean_a_value
+    ):
+        return ""
+    if _QUALIFIER.search(rest.lower()):
+        return ""
+    rows = f"FROM t WHERE {' AND '.join(conditions)}" if conditions else "FROM t"
+    if extreme := _EXTREME.search(said):
+        return _extreme(facts, said, extreme, rows) if number else ""
+    if re.search(r"\b(?:average|mean)\b", said):
+        return f"SELECT avg({number}) {rows}" if number else ""
+    if re.search(r"\b(?:how many|count|number of)\b", said) and not facts.counted_in(said):
+        return f"SELECT count(*) {rows}" if not facts.may_count_a_number(said) else ""
+    if _SUMMING.search(said) or facts.counted_in(said):
+        return f"SELECT sum({number}) {rows}" if number else ""
+    wanted = [name for name in facts.named_columns if not any(name in each for each in conditions)]
+    return f"SELECT {', '.join(wanted) or '*'} {rows}" if conditions else ""
+
+
+def _extreme(facts: TableFacts, said: str, extreme: re.Match[str], rows: str) -> str:
+    order, number = "DESC" if extreme[1] else "ASC", facts.number_meant
+    group = next((name for name in facts.named_columns if facts.is_category(name)), "")
+    is_of_many = extreme[0].startswith(("most", "least", "fewest")) and extreme[2] not in (
+        "expensive",
+        "costly",
+    )
+    if group and (is_of_many or _SUMMING.search(said)):
+        is_amount = _SUMMING.search(said) or extreme[2] in _MONEY or number in facts.named_columns
+        measure = f"sum({number})" if is_amount else "count(*)"
+        return f"SELECT {group}, {measure} {rows} GROUP BY 1 ORDER BY 2 {order} LIMIT 1"
+    best = f"SELECT {'max' if extreme[1] else 'min'}({number}) {rows}"
+    return f"SELECT * {rows} {'AND' if 'WHERE' in rows else 'WHERE'} {number} = ({best})"
