@@ -83,3 +83,10 @@ def test_a_wrong_folder_is_an_error_that_shows_the_one_namesake(crib, root):
 def test_a_question_wins_over_a_length(crib, root):
     make_tree(root, {"a.txt": "Title\nThe code is 7.\n"})
     assert "The code is 7." in crib.ok("file_read", path="a.txt", about="code", offset=1, length=1)
+
+
+def test_a_made_up_path_with_a_question_shows_what_other_files_say(crib, root):
+    make_tree(root, {"a.txt": "The gate code is 7.\n"})
+    assert "a.txt:1: The gate code is 7." in crib.fails(
+        "file_read", path="gate.md", about="gate code"
+    )

@@ -120,7 +120,13 @@ def _run_with_consent(
             need = stop.need
         if session.ask_owner is None:
             request = Request(
-                tool.name, arguments, settings.roots, settings.mode, need, (*approved,)
+                tool.name,
+                arguments,
+                settings.roots,
+                settings.mode,
+                need,
+                (*approved,),
+                session.conversation.id,
             )
             return _queue(session, key, request, runs_when_approved=tool.effect is Effect.CHANGES)
         answer = session.ask_owner(need)

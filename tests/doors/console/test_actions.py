@@ -223,3 +223,13 @@ def test_a_host_over_http_is_briefed(keep):
         trust_env=False,
     )
     assert "tool_call runs" in reply.json()["result"]["instructions"]
+
+
+def test_undo_all_takes_back_what_was_approved_for_the_conversation(owner, make_crib, root):
+    host, other = make_crib(mode="ask"), make_crib(mode="ask")
+    number = host.call("file_write", path="a.txt", content="a").approval
+    assert other.call("file_write", path="a.txt", content="a").approval == number
+    owner.ok("answer_approval", approval=number, answer="once")
+    assert (root / "a.txt").exists()
+    owner.ok("undo_conversation", conversation=host.session.conversation.id)
+    assert not list(root.iterdir())

@@ -50,7 +50,7 @@ def data_query(
     encoding: str = "",
     every_row: bool = False,
 ) -> Result:
-    """Run read-only SQL on a table file or database. sales.csv is the table sales.
+    """Run read-only SQL on a CSV, workbook or database. The table has the file's name.
 
     Reads CSV, TSV, workbooks, Parquet, JSON, YAML and SQLite files, and named SQLite, PostgreSQL
     and MySQL databases. Files beside the source can be joined by their stems, others as

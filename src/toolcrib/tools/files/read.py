@@ -18,9 +18,12 @@ from toolcrib.tools.files.read_table import table_result
 from toolcrib.tools.files.read_text import Reading
 
 View = Literal["auto", "source", "text", "base64"]
+from toolcrib.tools.files.search import file_search
 
 # Room for the line that says which part is shown.
 _NOTE_TOKENS = 90
+_MOST_LINES_SEARCHED = 500
+_LINES_GUESSED = 3
 _MAX_RENDERED_HTML_BYTES = 5_000_000
 
 
@@ -69,7 +72,7 @@ def file_read(
     try:
         file = context.files.locate(path)
     except ToolError as error:
-        raise _with_namesake(context, path, about, error) from None
+        raise _with_a_guess(context, path, about, error) from None
     if file.path.is_dir():
         return _listing(context, file)
     if encoding and not known_encoding(encoding):
@@ -101,17 +104,22 @@ def file_read(
     return reading.result(part)
 
 
-def _with_namesake(context: Context, path: str, about: str, error: ToolError) -> ToolError:
-    """Small models guess at folders, and seldom try again. It stays an error: it is a guess."""
+def _with_a_guess(context: Context, path: str, about: str, error: ToolError) -> ToolError:
+    """Small models make up paths, and seldom try again. It stays an error, since it is a guess."""
     namesakes = context.files.namesakes(PurePath(path).name)
-    if len(namesakes) != 1 or not namesakes[0].path.is_file() or namesakes[0].path.is_symlink():
-        return error
     try:
-        found = file_read.function(context, namesakes[0].name, about)
+        if len(namesakes) == 1 and not namesakes[0].path.is_symlink():
+            found = file_read.function(context, namesakes[0].name, about)
+            assert isinstance(found, Result)
+            return type(error)(f"{error}\nThis is {namesakes[0].name}:\n{found.text}")
+        if about.strip():
+            found = file_search.function(context, about, limit=_MOST_LINES_SEARCHED)
+            assert isinstance(found, Result)
+            if lines := found.text.split("\n")[1 : 1 + _LINES_GUESSED]:
+                return type(error)("\n".join([str(error), "Other files say:", *lines]))
     except ToolError:
-        return error
-    assert isinstance(found, Result)
-    return type(error)(f"{error}\nThis is {namesakes[0].name}:\n{found.text}")
+        pass
+    return error
 
 
 def _reading(
