@@ -16,9 +16,9 @@ from toolcrib.text.decoding import known_encoding
 from toolcrib.text.wording import byte_size, counted
 from toolcrib.tools.files.read_table import table_result
 from toolcrib.tools.files.read_text import Reading
+from toolcrib.tools.files.search import file_search
 
 View = Literal["auto", "source", "text", "base64"]
-from toolcrib.tools.files.search import file_search
 
 # Room for the line that says which part is shown.
 _NOTE_TOKENS = 90
