@@ -32,7 +32,7 @@ def test_the_list_changes_only_where_the_protocol_allows(mode, may_change):
     async def conversation(client, heard):
         assert not client.instructions
         switched = await client.call_tool("as_set_tool_profile", {"profile": "data"})
-        assert "math_calculate(expression)" in switched.content[0].text
+        assert "archive_list(path)" in switched.content[0].text
         listed = [tool.name for tool in (await client.list_tools()).tools]
         assert ("math_calculate" in listed) == may_change
         assert ("notifications/tools/list_changed" in heard) == may_change

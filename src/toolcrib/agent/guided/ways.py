@@ -8,11 +8,12 @@ from toolcrib.agent.guided.answering import answer_from
 from toolcrib.agent.guided.apis import call_api
 from toolcrib.agent.guided.calculating import calculate
 from toolcrib.agent.guided.commits import list_commits
-from toolcrib.agent.guided.editing import edit, remove_text
+from toolcrib.agent.guided.editing import edit
 from toolcrib.agent.guided.evidence import narrowed
 from toolcrib.agent.guided.filling import use_tool
 from toolcrib.agent.guided.querying import query_table
 from toolcrib.agent.guided.remembering import remember
+from toolcrib.agent.guided.removing import remove_text
 from toolcrib.agent.guided.routing import CANNOT, CHAT, QUESTION_OR_CHAT, route
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.guided.writing import write

@@ -35,10 +35,6 @@ class Capture:
         """Pixels to a screen unit, which is 2 on a Retina display."""
         return self.image.width / self.box.width
 
-    def to_screen(self, x: float, y: float) -> Point:
-        """Where to click for a pixel of the image."""
-        return self.box.x + round(x / self.scale), self.box.y + round(y / self.scale)
-
 
 def consent(context: Context) -> Consent:
     return Consent(context.files, context.settings.window_approval_minutes)

@@ -1,0 +1,49 @@
+"""Finds the file, and the line, that an edit is about."""
+
+import re
+
+from toolcrib.agent.guided.evidence import scores_of
+from toolcrib.agent.guided.reading import lines_meant
+from toolcrib.agent.guided.step import Step
+from toolcrib.agent.turn import GiveUp
+from toolcrib.text.ranking import FILLER, words
+
+_MOST_LINES_WEIGHED = 300
+_FITTING_LINE = 0.45
+_VERBS = """replace change swap rename substitute edit update set make fix correct switch turn every
+    each everywhere throughout occurrence occurrences instance instances word name text file instead
+    remove delete drop take off out cross strike erase rid get line lines entry item list mention
+    mentions says containing contains cut longer need needed anymore t don"""
+EDIT_WORDS = frozenset(_VERBS.split()) | FILLER
+
+
+def open_for_edit(step: Step) -> tuple[str, str, str]:
+    """The file, the request without its name, and the part of its text that is meant."""
+    ground = step.grounding
+    files = [each for each in ground.subjects if not each.is_folder]
+    files.sort(key=lambda each: (not each.exists, not each.is_certain, each.role != "place"))
+    if not files or not (files[0].is_certain or files[0].role == "place" or not files[0].typed):
+        raise GiveUp("Nothing was changed: say which file you mean, by its name.")
+    wish = (
+        ground.wish
+        if "." in files[0].typed or not files[0].typed
+        else " ".join(ground.without_phrase_of(files[0]))
+    )
+    shown = step.run("file_read", path=files[0].name, **(lines_meant(wish) or {"about": wish}))
+    if not shown.ok:
+        raise GiveUp(shown.text)
+    return files[0].name, wish, shown.text
+
+
+def best_line(step: Step, wish: str, lines: list[str]) -> str:
+    lines = lines[:_MOST_LINES_WEIGHED]
+    topic = " ".join(word for word in words(wish) if word not in EDIT_WORDS - {"name"}) or wish
+    heading, labelled = "", []
+    for line in lines:
+        is_heading = re.fullmatch(r"\[.*\]|[\w\"]+:( \{)?", line.strip())
+        labelled.append("" if is_heading else f"{heading} {line}".replace("_", " "))
+        heading = line if is_heading else heading
+    scores = scores_of(step.turn, topic, labelled) if lines else []
+    if len(lines) != 1 and max(scores, default=0) < _FITTING_LINE:
+        raise GiveUp("Nothing was changed: I could not find the line that you mean.")
+    return lines[scores.index(max(scores))]

@@ -1,0 +1,60 @@
+"""Steps that take a line, a sentence or a word out of a file."""
+
+import re
+
+from toolcrib.agent.guided.edit_places import EDIT_WORDS, best_line, open_for_edit
+from toolcrib.agent.guided.evidence import lines_of
+from toolcrib.agent.guided.new_lines import ticked
+from toolcrib.agent.guided.reading import lines_meant
+from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.agent.turn import GiveUp
+from toolcrib.text.ranking import stem, words
+
+
+def remove_text(step: Step) -> Finding:
+    path, wish, text = open_for_edit(step)
+    lines = lines_of(text)
+    if not lines_meant(wish):
+        wanted = [
+            stem(word)
+            for word in words(" ".join(step.grounding.quotes) or wish)
+            if word not in EDIT_WORDS
+        ]
+        held = [
+            sum(bool(re.search(rf"\b{word}", line.lower())) for word in wanted) for line in lines
+        ]
+        lines = [line for line, count in zip(lines, held, strict=True) if 0 < count == max(held)]
+        is_every = re.search(r"\b(?:all|every|each|lines|entries|any)\b", wish, re.IGNORECASE)
+        lines = lines if is_every or len(lines) < 2 else [best_line(step, wish, lines)]
+    if not lines:
+        raise GiveUp(f"Nothing was changed: I could not find that in {path}.")
+    findings = []
+    for line in dict.fromkeys(lines):
+        old, new = _without(line, wish, step.grounding.quotes), ""
+        if (done := ticked(wish, line)) and not re.search(r"\b(?:remove|delete)", wish, re.I):
+            old, new = line, done
+        elif old is None:
+            old, new = (
+                (f"\n{line}\n", "\n")
+                if f"\n{line}\n" in text
+                else (f"{line}\n" if f"{line}\n" in text else line, "")
+            )
+        findings.append(Finding.of(step.run("file_edit", path=path, old=old, new=new)))
+        text = text.replace(old, new, 1)
+    return Finding.joined(findings)
+
+
+def _without(line: str, wish: str, quotes: list[str]) -> str | None:
+    """The part of a line that is to go, where the rest of it is about other things."""
+    if re.search(r"\b(?:lines?|entry|entries|rows?)\b", wish, re.IGNORECASE):
+        return None
+    wanted = [word for word in words(wish) if word not in EDIT_WORDS | {"sentence"}]
+    if re.search(r"\b(?:word|phrase)\b", wish) and (
+        found := re.search(rf"\b{re.escape((quotes or wanted or [line])[0])}\b ?", line)
+    ):
+        return found[0]
+    parts = re.findall(r".+?(?:[.!?] +(?=[A-Z])|$)", line)
+    if len(parts) == 1 and line.count(", ") > 1:
+        parts = re.findall(r"[^,]+, |[^,]+$", line)
+    holding = [part for part in parts if any(stem(word) in part.lower() for word in wanted)]
+    return holding[0] if len(parts) > 1 and len(holding) == 1 else None
