@@ -34,7 +34,7 @@ def test_the_list_changes_only_where_the_protocol_allows(mode, may_change):
         switched = await client.call_tool("as_set_tool_profile", {"profile": "data"})
         assert "archive_list(path)" in switched.content[0].text
         listed = [tool.name for tool in (await client.list_tools()).tools]
-        assert ("math_calculate" in listed) == may_change
+        assert ("archive_list" in listed) == may_change
         assert ("notifications/tools/list_changed" in heard) == may_change
         result = await client.call_tool("tool_call", {"name": "as_math", "expression": "6*7"})
         assert [part.text[-2:] for part in result.content] == ["42"]

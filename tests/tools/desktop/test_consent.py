@@ -81,7 +81,7 @@ def test_an_approval_lasts_across_commands(form):
     run_cli("approve", 1)
     assert cli_json(*typing)["ok"]
     assert cli_json("call", "keyboard_press", "window=Order", "keys=shift", "event=down")["ok"]
-    assert form.strokes()[:3] == ["+a", "-a", "+Shift_L"]
+    wait_until(lambda: form.strokes()[:3] == ["+a", "-a", "+Shift_L"])
 
 
 @pytest.mark.parametrize(

@@ -53,14 +53,17 @@ def test_every_button_wheel_and_drag(crib, form):
     for button in ("right", "middle", "back", "forward"):
         crib.ok("mouse_click", **pad, button=button)
     crib.ok("mouse_click", **pad, count=3)
+    wait_until(lambda: len(form.events("button-release")) == 7)
     assert [each["button"] for each in form.events("button-press")] == [3, 2, 8, 9, 1, 1, 1]
     assert form.events("3button-press", "triple-button-press")
 
     for direction in ("down", "up", "left", "right"):
         crib.ok("mouse_scroll", direction=direction, amount=1)
+    wait_until(lambda: len(form.events("scroll")) >= 4)
     assert [each["direction"] for each in form.events("scroll")] == ["down", "up", "left", "right"]
 
     crib.ok("mouse_drag", **pad, to_x=pad["x"] + 120, to_y=pad["y"] + 10)
+    wait_until(lambda: len(form.events("button-release")) == 8)
     start, end = form.events("button-press", "button-release")[-2:]
     assert (start["x"], end["x"], end["y"]) == (pad["x"], pad["x"] + 120, pad["y"] + 10)
     assert any(pad["x"] < each["x"] < end["x"] for each in form.events("motion"))
@@ -70,7 +73,7 @@ def test_every_button_wheel_and_drag(crib, form):
     assert "Still down" in crib.ok("mouse_click", event="down")
     assert len(form.events("button-release")) == releases
     assert "Still down" not in crib.ok("mouse_click", event="up")
-    assert len(form.events("button-release")) == releases + 1
+    wait_until(lambda: len(form.events("button-release")) == releases + 1)
 
 
 def test_held_keys_are_let_go(crib, form, monkeypatch):
@@ -82,7 +85,7 @@ def test_held_keys_are_let_go(crib, form, monkeypatch):
     wait_until(lambda: form.strokes()[-1] == "-y")
 
     crib.ok("keyboard_press", keys="ctrl", event="down")
-    assert form.strokes()[-1] == "+Control_L"
+    wait_until(lambda: form.strokes()[-1] == "+Control_L")
     crib.fails("keyboard_press", keys="a", window="No such window")
     wait_until(lambda: form.strokes()[-1] == "-Control_L")
 

@@ -172,12 +172,20 @@ def _soon_waiting():
 
 
 def test_a_sandbox_built_ahead_acts_like_any_other(crib, root, standing_by):
-    private = standing_by()
+    def run_in_it(run, **arguments):
+        # The one that is waiting may be an earlier test's, which no longer fits.
+        for _ in range(5):
+            (root / "a").unlink(missing_ok=True)
+            private = standing_by()
+            if (said := run("shell_run", **arguments)).startswith(private):
+                return private, said
+        pytest.fail("No command used the sandbox that was built ahead.")
+
     line = f"cat; echo $TMPDIR ' é\\n' >a\ncat a #{'x' * 100_000}"
-    assert crib.ok("shell_run", command=line) == f"{private}  é\\n\n[Created a.]"
+    private, said = run_in_it(crib.ok, command=line)
+    assert said == f"{private}  é\\n\n[Created a.]"
     assert not os.path.exists(private)
-    private = standing_by()
-    assert crib.fails("shell_run", command="echo $TMPDIR; sleep 60", timeout=1).startswith(private)
+    run_in_it(crib.fails, command="echo $TMPDIR; sleep 60", timeout=1)
 
 
 @pytest.mark.parametrize("name", [".env", "new.env"])

@@ -1,6 +1,7 @@
 """One attempt at a command, from the snapshot to the journal, on a thread of its own."""
 
 import logging
+import math
 import secrets
 import subprocess
 import threading
@@ -62,7 +63,11 @@ class Job:
         return self._ended.is_set()
 
     def wait(self, seconds: float | None) -> bool:
-        return self._ended.wait(seconds)
+        deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        # In slices: a signal that another thread receives does not wake this one.
+        while (left := deadline - time.monotonic()) > 0 and not self._ended.wait(min(left, 0.5)):
+            pass
+        return self.has_ended
 
     def detach(self) -> bool:
         """Let it run on with no caller to ask for. False if it has in fact just ended."""
