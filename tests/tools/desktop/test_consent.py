@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from support.processes import TOOLCRIB, cli_json, run_cli
+from support.processes import TOOLCRIB, cli_json, run_cli, wait_until
 from toolcrib.guard.approvals import Answer
 
 

@@ -32,7 +32,7 @@ def answer_from(step: Step, question: str, evidence: list[Evidence]) -> Finding:
     if not answer or _DISCLAIMER.search(answer) or unfounded(answer, f"{text} {step.text}"):
         closest = shorten(evidence[0].best_line, 80)
         said = f"I could not find that in {listed(sources)}. The closest line is: {closest}"
-        return Finding(said, ok=False)
+        return Finding(said, ok=False, about=sources)
     unnamed = [source for source in sources if source not in f"{step.text} {answer}"]
     said = f"{answer} (From {listed(unnamed)}.)" if unnamed else answer
     return Finding(said, value=answer, about=sources[:1])

@@ -129,7 +129,9 @@ def _takes_text_out(step: Step) -> bool:
 
 
 def _can_be_edited(step: Step) -> bool:
-    return _has_a_file(step) or not step.grounding.subjects
+    ground = step.grounding
+    is_new_file = not ground.files and main_verb(step.text) in ("make", "put", "create", "")
+    return (_has_a_file(step) and not is_new_file) or not ground.subjects
 
 
 def _can_be_written(step: Step) -> bool:

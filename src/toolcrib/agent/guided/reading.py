@@ -97,7 +97,9 @@ def as_question(text: str) -> str:
     """A small model takes "find the date" as something to promise, not to answer."""
     text = text.strip(" ,.:;")
     order = re.match(
-        r"(?:find(?: out)?|look up|get|grab|give|tell|show|check|remind|see)(?: me)? ", text, re.I
+        r"(?:find(?: out)?|look up|get|grab|take|pull|fetch|give|tell|show|check|remind|see)(?: me)? ",
+        text,
+        re.I,
     )
     if not order and not text.lower().startswith("the "):
         return text

@@ -51,7 +51,8 @@ def _remark(step: Step) -> Finding:
 
 def _answer_from_anywhere(step: Step) -> Finding:
     found = reading.look_everywhere(step, enough=_STRONG_EVIDENCE)
-    return found if found.ok else _remark(step)
+    # Where the files speak of it, what the model has in mind would be made up.
+    return found if found.ok or found.about else _remark(step)
 
 
 def _decline(_step: Step) -> Finding:
