@@ -56,7 +56,12 @@ def plain_query(facts: TableFacts, question: str) -> str:
     if _SUMMING.search(said) or facts.counted_in(said):
         return f"SELECT sum({number}) {rows}" if number else ""
     wanted = [name for name in facts.named_columns if not any(name in each for each in conditions)]
-    return f"SELECT {', '.join(wanted) or '*'} {rows}" if conditions else ""
+    return f"SELECT {', '.join(wanted) or _who(facts, said)} {rows}" if conditions else ""
+
+
+def _who(facts: TableFacts, said: str) -> str:
+    asks_who = re.search(r"\b(?:who|whoever|names?|everyone)\b", said)
+    return facts.name_column if asks_who and facts.name_column else "*"
 
 
 def _extreme(facts: TableFacts, said: str, extreme: re.Match[str], rows: str) -> str:
@@ -71,4 +76,9 @@ def _extreme(facts: TableFacts, said: str, extreme: re.Match[str], rows: str) ->
         measure = f"sum({number})" if is_amount else "count(*)"
         return f"SELECT {group}, {measure} {rows} GROUP BY 1 ORDER BY 2 {order} LIMIT 1"
     best = f"SELECT {'max' if extreme[1] else 'min'}({number}) {rows}"
-    return f"SELECT * {rows} {'AND' if 'WHERE' in rows else 'WHERE'} {number} = ({best})"
+    is_name_enough = _who(facts, said) != "*" and len(facts.named_columns) < 2
+    shown, joint = (
+        facts.name_column if is_name_enough else "*",
+        "AND" if "WHERE" in rows else "WHERE",
+    )
+    return f"SELECT {shown} {rows} {joint} {number} = ({best})"

@@ -87,7 +87,10 @@ def _told(outcome: Outcome, source: str, conditions: list[str]) -> Finding:
     if not any(cell is not None for row in rows for cell in row):
         return Finding(f"I could not find a row for that in {source}.", ok=False)
     if len(rows) > 1:
-        return Finding(outcome.text, value=outcome.text, about=[source])
+        column = "\n".join(str(row[0]) for row in rows)
+        return Finding(
+            outcome.text, value=column if len(names) == 1 else outcome.text, about=[source]
+        )
     cells = [f"{cell:.12g}" if isinstance(cell, float) else str(cell) for cell in rows[0]]
     labels = [name.replace("count(*)", "count") for name in names]
     said = ", ".join(f"{label}: {cell}" for label, cell in zip(labels, cells, strict=True))

@@ -97,7 +97,8 @@ def as_question(text: str) -> str:
     """A small model takes "find the date" as something to promise, not to answer."""
     text = text.strip(" ,.:;")
     order = re.match(
-        r"(?:find(?: out)?|look up|get|grab|take|pull|fetch|give|tell|show|check|remind|see)(?: me)? ",
+        r"(?:find(?: out)?|look up|get|grab|take|pull|fetch|give|tell|show|check|remind|see)"
+        r"(?: me)? ",
         text,
         re.I,
     )

@@ -12,7 +12,7 @@ from toolcrib.text.ranking import FILLER, words
 
 _MOST_VALUES_SHOWN = 4
 _CLEARLY_CLOSER = 0.08
-_LABEL = re.compile(r"(?:^|_)(?:id|no|number|year|code|ref|invoice|order)(?:_name)?$")
+_LABEL = re.compile(r"(?:^|_)(?:id|no|number|year|code|ref|invoice|order)(?:_col)?$")
 _ALIKE = 0.55
 _FILTER = re.compile(
     r"\w+ (?:BETWEEN '[^']+' AND|[<>]?=|[<>]|LIKE) (?:'([^']+)'|([1-9][\d.]*)\b)", re.IGNORECASE
@@ -105,6 +105,12 @@ class TableFacts:
             and not re.search(r"\d", question)
         )
 
+    @property
+    def name_column(self) -> str:
+        """The column that says who or what a row is about."""
+        texts = [name for name, values in self._columns.items() if _kind(values) == "text"]
+        return next((name for name in texts if "name" in name), next(iter(texts), ""))
+
     def is_category(self, column: str) -> bool:
         values = self._columns[column]
         return _kind(values) == "text" and len(set(map(str, values))) < len(values)
@@ -181,9 +187,8 @@ class TableFacts:
             return test[0] if is_asked or self._may_be_meant(value) else "TRUE"
 
         sql = _FILTER.sub(kept, sql)
-        texts = [name for name, values in self._columns.items() if _kind(values) == "text"]
-        if texts and "name" not in self._columns:
-            return re.sub(r"(?<=SELECT )name\b", texts[0], sql)
+        if self.name_column and "name" not in self._columns:
+            return re.sub(r"(?<=SELECT )name\b", self.name_column, sql)
         return sql
 
     def _condition(self, name: str, values: list[Any]) -> str:
@@ -217,7 +222,7 @@ def _plain(name: str, position: int) -> str:
     return (
         plain
         if quoted_name(plain) == plain
-        else f"{plain}_name".lstrip("0123456789_") or f"c{position}"
+        else f"{plain}_col".lstrip("0123456789_") or f"c{position}"
     )
 
 
