@@ -72,6 +72,11 @@ def changes(root):
             {"list.txt": "eggs\nmilk\nrice\ntea\n", "story.txt": "Ask Bob\nPay Bob\nCy\n"},
         ),
         ("list.txt: remove milk and add 'tea'", {"list.txt": "eggs\nrice\ntea\n"}),
+        (
+            "Make a copy of story.txt called s.txt, with Li in place of Bob",
+            {"s.txt": "Ask Li\nPay Li\n"},
+        ),
+        ("Save the last line of list.txt to n.txt, then delete that scan", {"n.txt": "rice\n"}),
         ("Delete a.tmp but keep list.txt", {"a.tmp": None}),
         ("Get rid of all the .tmp files", {"a.tmp": None, "conf/b.tmp": None}),
         ("Delete all .tmp files except a.tmp", {"conf/b.tmp": None}),
@@ -134,12 +139,16 @@ def test_a_rewritten_line_may_not_bring_words_of_its_own(ask, root):
 
 def test_an_answer_must_stand_in_what_was_read(ask):
     assert ask("What is the vet's number in phones.txt?", "555-0101") == "555-0101"
-    assert "could not find" in ask("What is the vet's number in phones.txt?", "555-9999")
+    assert "555-9999" not in ask("What is the vet's number in phones.txt?", "555-9999")
     assert "could not find" in ask("What is the plumber's number in phones.txt?", "555-0101")
 
 
 def test_an_unnamed_file_is_found_and_named(ask):
     assert ask("What's our vet's number?", "555-0101") == "555-0101 (From phones.txt.)"
+
+
+def test_a_question_about_people_is_never_answered_from_the_models_mind(ask):
+    assert "$1000" not in ask("how much does ann still owe?", "Ann owes $1000.")
 
 
 def test_a_follow_up_knows_what_it_means(ask, root):

@@ -11,6 +11,7 @@ from toolcrib.text.tokens import count_tokens, shorten
 from toolcrib.text.wording import listed
 
 _LONGEST_ANSWER = 700
+_TELLING_LINE = 1.1
 _LONGEST_FACT = 200
 _FROM_TEXT = "Answer the question briefly, using only the text that is given."
 _EXAMPLES = (("Pool: 9 to 5\nGym: 7 to 10\n\nQuestion: When does the gym open?", "At 7."),)
@@ -28,10 +29,13 @@ def answer_from(step: Step, question: str, evidence: list[Evidence]) -> Finding:
     """An answer is told only if its numbers and names stand in what was read."""
     text = "\n\n".join(each.text for each in evidence)
     sources = [each.source for each in evidence]
-    answer = "" if is_off_topic(step.turn, question, evidence) else _ask(step, text, question)
+    is_there = not is_off_topic(step.turn, question, evidence)
+    answer = _ask(step, text, question) if is_there else ""
     if not answer or _DISCLAIMER.search(answer) or unfounded(answer, f"{text} {step.text}"):
-        closest = shorten(evidence[0].best_line, 80)
-        said = f"I could not find that in {listed(sources)}. The closest line is: {closest}"
+        answer = shorten(evidence[0].best_line, 120)
+        if is_there and evidence[0].score > _TELLING_LINE:
+            return Finding(f"{sources[0]} says: {answer}", value=answer, about=sources[:1])
+        said = f"I could not find that in {listed(sources)}. The closest line is: {answer}"
         return Finding(said, ok=False, about=sources)
     unnamed = [source for source in sources if source not in f"{step.text} {answer}"]
     said = f"{answer} (From {listed(unnamed)}.)" if unnamed else answer

@@ -52,7 +52,11 @@ _NOT_NAMES = FILLER | {
 
 
 def delete(step: Step) -> Finding:
-    return _for_each(_objects(step, None), lambda name: step.run("file_delete", path=name))
+    names = _objects(step, None)
+    written = [each.data.get("path") for each in step.turn.steps if each.tool == "file_write"]
+    if any(name in written and name not in step.text for name in names):
+        raise GiveUp("Nothing was deleted: say which file you mean, by its name.")
+    return _for_each(names, lambda name: step.run("file_delete", path=name))
 
 
 def make_folder(step: Step) -> Finding:

@@ -14,6 +14,10 @@ _JOINT = re.compile(
     r"|\s+(?:and then|and|then|but),?\s+",
     re.IGNORECASE,
 )
+_COPY_WITH_A_CHANGE = re.compile(
+    r"(\b(?:copy|duplicate)\b.*?\.\w+),? (?:but )?with (.+?) (?:in place|instead) of (.+?)\.?$",
+    re.I,
+)
 _STRONG_JOINT = re.compile(r"[.?!;\n]|then", re.IGNORECASE)
 _RESULT_WORDS = ("result", "answer", "the", "it")
 _LONGEST_SPLIT = 1000
@@ -25,6 +29,7 @@ def split(request: str, workspace: Workspace) -> list[str]:
         return [grammar.plain(request)]
     request = re.sub(r"^\s*1[.)] ", "", request)
     request = re.sub(r"^(\S+\.[a-z]\w{0,4})(?::| -) ", r"In \1, ", request)
+    request = _COPY_WITH_A_CHANGE.sub(r"\1, then replace \3 with \2 in it", request)
     unquoted = QUOTED.sub(lambda quote: "_" * len(quote[0]), request)
     joints = list(_JOINT.finditer(unquoted))
     ends = [*(joint.start() for joint in joints[1:]), len(request)]
@@ -58,6 +63,8 @@ def _repeats_the_verb(before: str, after: str, workspace: Workspace) -> bool:
 
 
 def _is_new_step(before: str, joint: str, after: str, workspace: Workspace) -> bool:
+    if all(" should be " in each and _names(each, workspace) for each in (before, after)):
+        return True
     if not (_asks(after) and any(map(_asks, grammar.parts(before)))):
         return False
     named_before, named_after = _names(before, workspace), _names(after, workspace)
@@ -69,6 +76,12 @@ def _is_new_step(before: str, joint: str, after: str, workspace: Workspace) -> b
         return False
     if is_question(after) and len(grammar.topic(after)) < 2 and not (named_before or named_after):
         return False  # Such as "what's the total?"
+    if is_question(after) and joint == ", " and not named_before and not is_question(before):
+        return False  # What comes before only sets the scene.
+    if re.fullmatch(
+        r"(?:track|hunt|dig|find) it(?: down| out| up)?\W*", grammar.plain(after), re.I
+    ):
+        return False
     # In "add buy milk and send cards to todo.txt", the first part is no order by itself.
     is_whole = named_before or points_back or len(before.split()) > _LONGEST_FRAGMENT_WORDS
     return bool(_STRONG_JOINT.search(joint) or is_whole or is_question(before))

@@ -17,6 +17,9 @@ _MISSPELT = 0.8
 _QUOTE_MARKS = "\"'`\u201c\u201d\u2018\u2019"
 _NEW_TEXT = r"(?P<new>\"[^\"]*\"|'[^']*'|.+?)(?: everywhere| throughout| instead)?(?:\.?$|[,.] )"
 _NEXT_CHANGE = re.compile(r"(?<=\S)(?:,| and) (?=(?:\w+ ){1,3}to \S+)(?!then|please|update)")
+_NEW_FIRST = re.compile(
+    r".*\b(?:say|use|read) (.+?) (?:wherever it says|instead of|in place of) (.+)"
+)
 _FROM_TO = re.compile(rf"\bfrom (?P<old>.+?) to {_NEW_TEXT}")
 _SWAP = re.compile(
     r"\b(?:replace|swap|substitute|change|rename|correct) (?:out )?(?P<kind>(?:(?:all|every|each"
@@ -43,6 +46,7 @@ def edit(step: Step) -> Finding:
 
 def _spelled_out_swap(step: Step, wish: str, text: str) -> dict[str, Any] | None:
     """Where the request gives both the old text and the new."""
+    wish = _NEW_FIRST.sub(r"replace \2 with \1", wish)
     for swap in (_FROM_TO.search(wish), _SWAP.search(wish)):
         if not swap or lines_meant(wish):
             continue

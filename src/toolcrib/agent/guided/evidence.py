@@ -73,6 +73,7 @@ def is_off_topic(turn: Turn, question: str, evidence: list[Evidence]) -> bool:
     held = set(words(" ".join(f"{each.source} {each.text}" for each in evidence)))
     owners = re.findall(r"(?<!which )(?<!what )\b(\w+)['\u2019]s \w", question.lower())
     kinds = re.findall(rf"(\w+) (?:{_ATTRIBUTES})\b", question.lower())
+    kinds += re.findall(r"\bwho(?: is|'s) (?:the|our) (\w+) \w+\W*$", question.lower())
     names = re.findall(r"(?<=[a-z] )[A-Z][a-z]+", question)
     needed = [word for word in topic(" ".join([*owners, *kinds, *names])) if word not in _IMPLIED]
     absent = [word for word in needed if not any(each.startswith(stem(word)) for each in held)]

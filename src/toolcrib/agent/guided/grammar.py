@@ -136,7 +136,8 @@ def states_a_wish(clause: str) -> bool:
 
 
 def only_asks(clause: str) -> bool:
-    return is_question(clause) or (any(map(is_question, parts(clause))) and not main_verb(clause))
+    has_question = any(map(is_question, parts(clause))) and not main_verb(clause)
+    return has_question or is_question(clause) or is_question(clause.rpartition(", ")[2])
 
 
 @cache

@@ -45,6 +45,11 @@ _ONLY_WHERE = re.compile(
     r"|the \w+ (?:is|are))\s*(?:[,.?]|$|and\b)|\bgoing by\b",
     re.IGNORECASE,
 )
+_THAT_THING = re.compile(
+    r"^(?:delete|remove|move|rename|bin|trash) (?:that|this|the) (?!file|one|copy|folder|new|doc)"
+    r"([a-z]{3,})(?:\W*$| (?:to|into|as)\b)",
+    re.IGNORECASE,
+)
 _INTO_THAT = re.compile(r"\b(?:(?:in|into|inside|to) (?:it|that folder)|there)\b", re.IGNORECASE)
 _NEW_FOLDER = re.compile(
     r"\b(?:folder|directory|subfolder|dir)\s+(?:called|named)\s+(?:[\"'`]([^\"'`]+)[\"'`]"
@@ -195,6 +200,10 @@ class Grounding:
     def _add_unnamed(self, earlier: Sequence[str]) -> None:
         hints = [] if self.having("object", "place") and self.missing else self._hinted()
         points_back = POINTING_BACK.search(self.text) is not None
+        # "That scan" is not just whatever came last.
+        noun = _THAT_THING.search(self.text)
+        if noun and earlier:
+            earlier = [name for name in earlier if _singular(noun[1].lower()) in name.lower()]
         if earlier and (points_back or not any(each.is_certain for each in hints)):
             self.urls = [name for name in earlier if find_urls(name)]
             paths = [name for name in earlier if name not in self.urls]

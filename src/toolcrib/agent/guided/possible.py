@@ -130,8 +130,9 @@ def _takes_text_out(step: Step) -> bool:
 
 def _can_be_edited(step: Step) -> bool:
     ground = step.grounding
-    is_new_file = not ground.files and main_verb(step.text) in ("make", "put", "create", "")
-    return (_has_a_file(step) and not is_new_file) or not ground.subjects
+    is_making = main_verb(step.text) in ("make", "put", "create", "copy", "duplicate", "")
+    names_a_new_file = any(each.typed not in " ".join(ground.quotes) for each in ground.missing)
+    return not (is_making and names_a_new_file) and (_has_a_file(step) or not ground.subjects)
 
 
 def _can_be_written(step: Step) -> bool:
@@ -144,6 +145,8 @@ def _can_be_asked(step: Step) -> bool:
     ground = step.grounding
     if re.search(r"\bhow (?:often|many times) (?:did|was|were|has|have)\b", step.text, re.I):
         return False  # A few passages can't tell a count.
+    if re.search(r"\bthe [A-Z]{3,} lines?\b", step.text):
+        return False  # It is wanted as it stands.
     texts = [each for each in ground.subjects if not each.is_folder and each not in tables(ground)]
     return bool(texts) and _can_be_read(step)
 
@@ -153,7 +156,7 @@ def _names_no_file(step: Step) -> bool:
 
 
 def _can_be_anywhere(step: Step) -> bool:
-    return _names_no_file(step) and not step.before.is_whole
+    return _names_no_file(step) and not step.before.is_whole and "git" not in words(step.text)
 
 
 def _names_two_files(step: Step) -> bool:

@@ -78,7 +78,9 @@ def look_everywhere(step: Step, enough: float = _ENOUGH_EVIDENCE) -> Finding:
             evidence.append(narrowed(step.turn, question, name, outcome.text))
     evidence.sort(key=lambda each: -each.score)
     if not evidence or evidence[0].score < enough:
-        return Finding("I could not find anything about that in your files or memories.", ok=False)
+        near = [each.source for each in evidence if each.score >= _ENOUGH_EVIDENCE / 2]
+        said = "I could not find anything about that in your files or memories."
+        return Finding(said, ok=False, about=near)
     if kind_of_file(evidence[0].source) == "spreadsheet":
         return query_table(step, evidence[0].source)
     best = [each for each in evidence[:2] if evidence[0].score - each.score < _NEARLY_AS_GOOD]

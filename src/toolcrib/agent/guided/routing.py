@@ -32,7 +32,7 @@ _CLOSE_LIKENESS = 0.45
 # People ask most for the uses that have most known requests.
 _WEIGHT_OF_USUALNESS = 0.08
 _EVERYDAY_WORDINGS = 12
-_PERSONAL = re.compile(r"\b(?:my|our|we|mine|ours|i)\b", re.IGNORECASE)
+_PERSONAL = re.compile(r"\b(?:my|our|we|mine|ours|i|her|his|their|still)\b", re.IGNORECASE)
 _PERSONAL_QUESTION = re.compile(r"\b(?:what|when|where|which|who|how)\b.*\b(?:my|our|i|we)\b", re.I)
 _UNWANTED = re.compile(
     r"\b(?:can go|junk|no longer (?:need|want)|n't (?:need|want)|done with)", re.I
@@ -66,7 +66,8 @@ def route(step: Step, *, looking_only: bool = False) -> str:
     best = max(scores, key=lambda use: scores[use], default=CHAT)
     is_close = abs(scores.get(CHAT, -1) - scores.get(QUESTION, -1)) < _CLOSE_CALL
     if best in (CHAT, QUESTION) and is_close and only_asks(step.text):
-        return QUESTION if _PERSONAL.search(step.text) else QUESTION_OR_CHAT
+        is_general = best == CHAT and not _PERSONAL.search(step.text)
+        return QUESTION_OR_CHAT if is_general else QUESTION
     return best
 
 

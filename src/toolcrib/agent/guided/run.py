@@ -1,5 +1,7 @@
 """Split a request into steps, and carry out each with the tool that fits it."""
 
+import json
+
 from toolcrib.agent.guided.answering import answer_from_results, converse
 from toolcrib.agent.guided.clauses import split
 from toolcrib.agent.guided.client_tools import hand_to_client
@@ -13,6 +15,7 @@ from toolcrib.agent.request import Request, text_of
 from toolcrib.agent.turn import GiveUp, Turn
 from toolcrib.guard.workspace import Workspace
 from toolcrib.text.urls import find_urls
+from toolcrib.text.wording import listed
 
 _MESSAGES_RECALLED = 2
 
@@ -52,6 +55,16 @@ def _run_steps(turn: Turn, request: Request) -> None:
             return
     if not turn.answer:
         converse(turn, request)
+    elif turn.has_acted and (passed_over := _passed_over(turn, clauses, workspace)):
+        turn.say_paragraph(f"Nothing was done with {listed(passed_over)}.")
+
+
+def _passed_over(turn: Turn, clauses: list[str], workspace: Workspace) -> list[str]:
+    """Files that were named and that no step used, which may be a step that was missed."""
+    used = json.dumps([step.arguments for step in turn.steps], ensure_ascii=False).lower()
+    asked = (each for clause in clauses for each in mentioned_paths(clause, workspace))
+    names = [each.path.name for each in asked if "." in each.path.name[1:]]
+    return [name for name in dict.fromkeys(names) if name.lower() not in used]
 
 
 def _recalled(request: Request, workspace: Workspace) -> Finding:
