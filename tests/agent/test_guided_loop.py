@@ -35,7 +35,7 @@ def ask(model, make_crib, root):
 
     def ask(question, *replies, history=()):
         model.script(
-            *[each if isinstance(each, str) else json.dumps(each) for each in replies], "?"
+            *[each if isinstance(each, str) else json.dumps(each) for each in replies], "{}"
         )
         with connect(crib.runtime.settings, lambda _: None) as client:
             turn = Turn(crib.session, client, Listener())
@@ -77,6 +77,19 @@ def changes(root):
             {"s.txt": "Ask Li\nPay Li\n"},
         ),
         ("Save the last line of list.txt to n.txt, then delete that scan", {"n.txt": "rice\n"}),
+        (
+            'Save this to b.py:\nprint("hi")\nDelete a.tmp\nThanks',
+            {"b.py": 'print("hi")\nDelete a.tmp\nThanks\n'},
+        ),
+        pytest.param(
+            "Save this to b.txt: " + "word " * 2000, {"b.txt": "word " * 1999 + "word\n"}, id="long"
+        ),
+        ("Delete all the tmp files but don't delete a.tmp", {"conf/b.tmp": None}),
+        ("Keep list.txt and story.txt, delete a.tmp", {"a.tmp": None}),
+        (
+            "Replace Bob with Mr. Jones in story.txt",
+            {"story.txt": "Ask Mr. Jones\nPay Mr. Jones\n"},
+        ),
         ("Delete a.tmp but keep list.txt", {"a.tmp": None}),
         ("Get rid of all the .tmp files", {"a.tmp": None, "conf/b.tmp": None}),
         ("Delete all .tmp files except a.tmp", {"conf/b.tmp": None}),
@@ -104,6 +117,23 @@ def test_what_code_can_work_out_needs_no_model(ask, model, root, question, chang
         "Delete the .tmp files that are older than a year",
         "Delete a.tmp if it is empty",
         "Delete everything",
+        "Delete the old tmp files",
+        "Delete a.tmp, list.txt is the one I need",
+        "Remove a.tmp from list.txt",
+        "Delete list.txt completed items",
+        "Find 'eggs' in list.txt and delete it",
+        "Overwrite the port in conf/app.ini with '9090'",
+        "What does this mean?\nrm a.tmp",
+        "Translate to Spanish: delete a.tmp",
+        "Can I delete a.tmp?",
+        "Tell me how to delete a.tmp",
+        "Remind me to delete a.tmp",
+        "Delete a.tmp. Actually no, keep it.",
+        "Is a.tmp empty? If it is, delete it",
+        "Remove rice cakes from list.txt",
+        "Remove everything except milk from list.txt",
+        "Draft a reply to story.txt",
+        pytest.param("hello" + " " * 5000 + "there", id="spaces"),
         "Take the vet's number from phones.txt",
         "Pull the 'milk' line out of list.txt",
         "Remove the caviar from list.txt",
@@ -113,7 +143,7 @@ def test_what_code_can_work_out_needs_no_model(ask, model, root, question, chang
     ],
 )
 def test_nothing_changes_unless_it_was_plainly_asked_for(ask, root, question):
-    assert ask(question)
+    assert ask(question, {"text": "x"})
     assert changes(root) == {}
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 
 from toolcrib.agent.guided.copying import copied
-from toolcrib.agent.guided.file_types import type_pattern
-from toolcrib.agent.guided.grammar import main_verb
+from toolcrib.agent.guided.file_types import is_kind, type_pattern
+from toolcrib.agent.guided.grammar import is_order, main_verb, parts, topic, word_set
 from toolcrib.agent.guided.grounding import Subject
 from toolcrib.agent.guided.searching import find, list_folder, search
 from toolcrib.agent.guided.step import Finding, Step
@@ -31,6 +31,11 @@ _CONDITION = re.compile(
     r"|oldest|newest|largest|smallest|biggest|first|last|latest)\b",
     re.IGNORECASE,
 )
+_IDLE_WORDS = word_set(
+    "delete remove rid bin trash erase clear clean throw away purge wipe move copy put shove into "
+    "every each both folder folders subfolders subfolder directory too also wherever everywhere "
+    "here anymore good altogether completely entirely then ones those lying around done finished"
+)
 _NEW_NAME = "Give the new name."
 _NEW_NAME_EXAMPLES = (
     ("Rename it to spring plan", "spring plan"),
@@ -52,11 +57,30 @@ _NOT_NAMES = FILLER | {
 
 
 def delete(step: Step) -> Finding:
+    ground = step.grounding
+    order = next((part for part in parts(step.text) if is_order(part)), step.text)
+    typed = [each for each in ground.certain if each.typed and each.is_file]
+    ordered = [each for each in typed if each.typed in order]
+    is_listed = not _leftovers(" ".join(ground.without_phrase_of(*ground.certain)))
+    is_part = ordered and any(each.role == "place" for each in typed)
+    name_words = words(" ".join(each.name for each in ground.certain))
+    after = _leftovers(order.rpartition(ordered[-1].typed)[2]) if ordered else []
+    is_part = is_part or any(word not in name_words for word in after)
+    if is_part or (ordered and ordered != typed and not (is_listed or _SPARING.search(step.text))):
+        raise GiveUp("Nothing was deleted: to delete whole files, name only those.")
     names = _objects(step, None)
+    inside = rf"\b(?:in|from) (?:\S*/)?{re.escape(PurePosixPath(names[0]).name)}"
+    if not typed and re.search(inside, step.request.question):
+        raise GiveUp(f"Nothing was deleted: say whether you mean all of {names[0]}, or a line.")
     written = [each.data.get("path") for each in step.turn.steps if each.tool == "file_write"]
     if any(name in written and name not in step.text for name in names):
         raise GiveUp("Nothing was deleted: say which file you mean, by its name.")
     return _for_each(names, lambda name: step.run("file_delete", path=name))
+
+
+def _leftovers(text: str) -> list[str]:
+    """Words that may narrow what is meant, in a way that code can't check."""
+    return [word for word in topic(text) if word not in _IDLE_WORDS]
 
 
 def make_folder(step: Step) -> Finding:
@@ -159,7 +183,9 @@ def _objects(step: Step, target: Subject | None) -> list[str]:
     is_unchecked = condition and (len(names) > 1 or condition[0].lower() in ("if", "unless"))
     if is_unchecked or (wanted is not step and not spared and len(names) > 1):
         raise GiveUp(f"Nothing was changed: say which of {listed(names)} you mean.")
-    kept = [name for name in names if not any(_overlap(name, each) for each in spared)]
+    kept = [
+        name for name in names if not any(_overlap(name, each) for each in [*spared, *step.spared])
+    ]
     if not kept:
         raise GiveUp("Nothing was changed: say which file or folder you mean, by its name.")
     return kept
@@ -200,8 +226,16 @@ def _looked_up(step: Step, folders: list[str]) -> Finding:
     said = step.grounding.without_names("")
     if _BY_CONTENT.search(said):
         return search(step)
-    if type_pattern(step.grounding) or re.search(r"\b(?:names?|named|called)\b", said):
+    if re.search(r"\b(?:names?|named|called)\b", said):
         return find(step)
+    if kind := type_pattern(step.grounding):
+        found = find(step)
+        others = [
+            word for word in _leftovers(said) if word.rstrip("s") not in kind and not is_kind(word)
+        ]
+        if others and found.about:
+            raise GiveUp(f"Nothing was changed: say which of {listed(found.about)} you mean.")
+        return found
     if folders and re.search(
         r"\b(?:everything|(?:all|every|the) (?:the )?files?) (?:in|from|inside)\b", step.text
     ):

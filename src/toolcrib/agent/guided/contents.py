@@ -10,6 +10,7 @@ from toolcrib.agent.guided.grammar import DICTATION, main_verb, topic, word_set
 from toolcrib.agent.guided.grounding import Subject
 from toolcrib.agent.guided.routing import QUESTION, route
 from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.core.wordings import QUOTED
 
 LookUp = Callable[[Step], Finding]
 
@@ -111,7 +112,20 @@ class Contents:
         return use in _RESULTS or (use == QUESTION and self.use == "file_write")
 
     def _dictated(self) -> str | None:
+        if pasted := self.step.pasted:
+            return (
+                pasted[1:-1]
+                if QUOTED.fullmatch(pasted) and pasted.count(pasted[0]) <= 2
+                else pasted
+            )
         quotes = self.step.grounding.quotes
+        marker = DICTATION.search(self.step.text)
+        if (
+            marker
+            and quotes
+            and QUOTED.sub("", self.stretches[-1].rpartition(marker[0])[2]).strip(" .,:")
+        ):
+            quotes = []  # They are only a part of what is dictated.
         sources = [name for name in self._sources if not any(name in quote for quote in quotes)]
         if quotes and not sources and self.use not in ("file_write/derived", "file_write/compose"):
             return "\n".join(quotes)

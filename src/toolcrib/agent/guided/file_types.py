@@ -33,3 +33,7 @@ def type_pattern(ground: Grounding) -> str:
         if re.search(rf"\b{name}(?:{_NOUN}{plural})", text, re.IGNORECASE):
             return f"*.{{{endings.replace(' ', ',')}}}" if " " in endings else f"*.{endings}"
     return ""
+
+
+def is_kind(word: str) -> bool:
+    return word.removesuffix("s") in _ENDINGS_BY_NAME

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from toolcrib.core.wordings import wordings
+from toolcrib.core.wordings import QUOTED, wordings
 from toolcrib.text.ranking import FILLER, words
 
 
@@ -20,7 +20,8 @@ _COURTESY = re.compile(
     re.IGNORECASE,
 )
 _THANKS = re.compile(
-    r"(?:[\s,.]+(?:please|pls|for me|thanks|thank you|thx|will you|would you))+[\s.!?]*$",
+    r"(?<![\s,.])(?:[\s,.]+(?:please|pls|for me|thanks|thank you|thx|will you"
+    r"|would you))+[\s.!?]*$",
     re.IGNORECASE,
 )
 _MINDING = re.compile(r"^(?:do you )?mind (\w+)ing\b", re.IGNORECASE)
@@ -35,6 +36,12 @@ _NOT_VERBS = word_set(
     "over into under inside without"
 )
 _NEGATION = re.compile(r"(?:don't|dont|do not|never|no need to)\b(?! forget| let| need)", re.I)
+_HEDGE = re.compile(
+    r"\b(?:if(?! you| possible| needed| necessary| that's)|unless|actually,? (?:no|don't)"
+    r"|never ?mind"
+    r"|changed my mind|second thoughts?|scratch that|no,? wait|wait,? no)\b",
+    re.IGNORECASE,
+)
 _PART_END = re.compile(r"[.?!;,:]\s+|\s+(?:and|then|so|but|-)\s+")
 
 DICTATION = re.compile(
@@ -52,6 +59,10 @@ REMEMBERING = re.compile(
     re.IGNORECASE,
 )
 THAT_FILE = r"(?:it|there|(?:the|that) (?:copy|same file|new (?:one|file|copy))|that file)"
+_WHERE_FIRST = re.compile(
+    rf"^(?:in|on|at|inside) (?:{THAT_FILE}|(?:\w+ ){{0,4}}\S+\.\w+|(?:the|my) \w+ (?:file|list)),? ",
+    re.I,
+)
 POINTING_BACK = re.compile(
     rf"\b(?:{THAT_FILE}|its|them|their|that|those|this|these|the (?:result|answer|output))\b",
     re.IGNORECASE,
@@ -94,7 +105,8 @@ def first_word(clause: str) -> str:
 
 
 def is_question(clause: str) -> bool:
-    return first_word(clause) in _QUESTION_WORDS and not is_negated(clause)
+    asks_leave = re.match(r"(?:can|could|may|shall|would|will) (?:i|we|it)\b", plain(clause), re.I)
+    return bool(asks_leave) or (first_word(clause) in _QUESTION_WORDS and not is_negated(clause))
 
 
 def is_order(clause: str) -> bool:
@@ -109,14 +121,22 @@ def is_negated(clause: str) -> bool:
     return _NEGATION.match(plain(clause).replace("\u2019", "'")) is not None
 
 
+def is_hedged(request: str) -> bool:
+    """Whether it sets a condition, or takes an order back."""
+    marker = DICTATION.search(request)
+    return _HEDGE.search(QUOTED.sub("", request[: marker.start() if marker else None])) is not None
+
+
 def only_spares(clause: str) -> bool:
     """As "don't delete it" and "leave b.txt alone" do."""
-    sparing = r"(?:keep|leave) \S+(?: alone| as it is| where it is| though)?\.?"
+    sparing = (
+        r"(?:keep|leave) \S+(?:(?:,| and) \S+\.\w+)*(?: alone| as it is| where it is| though)?\.?"
+    )
     return is_negated(clause) or re.fullmatch(sparing, plain(clause), re.IGNORECASE) is not None
 
 
 def parts(clause: str) -> list[str]:
-    return _PART_END.split(re.sub(rf"^in (?:{THAT_FILE}|\S+\.\w+),? ", "", clause, flags=re.I))
+    return _PART_END.split(_WHERE_FIRST.sub("", clause))
 
 
 def main_verb(clause: str) -> str:

@@ -14,6 +14,6 @@ _AROUND_THE_FACT = re.compile(
 
 def remember(step: Step) -> Finding:
     fact = _AROUND_THE_FACT.sub("", step.text).strip()
-    if len(fact.split()) < 3:
-        fact = step.before.value or step.text
+    if step.pasted or len(fact.split()) < 3:
+        fact = step.pasted or step.before.value or step.text
     return Finding.of(step.run("memory_save", text=fact))

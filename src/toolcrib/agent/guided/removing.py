@@ -4,27 +4,28 @@ import re
 
 from toolcrib.agent.guided.edit_places import EDIT_WORDS, best_line, open_for_edit
 from toolcrib.agent.guided.evidence import lines_of
+from toolcrib.agent.guided.grammar import is_order, parts, word_set
 from toolcrib.agent.guided.new_lines import ticked
 from toolcrib.agent.guided.reading import lines_meant
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.turn import GiveUp
 from toolcrib.text.ranking import stem, words
 
+_PLAIN_WORDS = word_set(
+    "just him her row sentence phrase task one now too also scratch knock wipe ditch starts number"
+)
+
 
 def remove_text(step: Step) -> Finding:
     path, wish, text = open_for_edit(step)
     lines = lines_of(text)
     if not lines_meant(wish):
-        wanted = [
-            stem(word)
-            for word in words(" ".join(step.grounding.quotes) or wish)
-            if word not in EDIT_WORDS
-        ]
-        held = [
-            sum(bool(re.search(rf"\b{word}", line.lower())) for word in wanted) for line in lines
-        ]
-        lines = [line for line, count in zip(lines, held, strict=True) if 0 < count == max(held)]
+        if re.search(r"\b(?:except|but|other than|apart from|columns?)\b", wish, re.IGNORECASE):
+            raise GiveUp("Nothing was changed: name the lines that are to go.")
+        lines = _lines_described(lines, wish, step.grounding.quotes)
         is_every = re.search(r"\b(?:all|every|each|lines|entries|any)\b", wish, re.IGNORECASE)
+        if is_every and not step.turn.steps[-1].data.get("complete"):
+            raise GiveUp(f"Nothing was changed: {path} is too long for me to go through whole.")
         lines = lines if is_every or len(lines) < 2 else [best_line(step, wish, lines)]
     if not lines:
         raise GiveUp(f"Nothing was changed: I could not find that in {path}.")
@@ -42,6 +43,19 @@ def remove_text(step: Step) -> Finding:
         findings.append(Finding.of(step.run("file_edit", path=path, old=old, new=new)))
         text = text.replace(old, new, 1)
     return Finding.joined(findings)
+
+
+def _lines_described(lines: list[str], wish: str, quotes: list[str]) -> list[str]:
+    """Every word of the order must be there. Of a remark before it, as many as may be."""
+
+    def stems(text: str) -> list[str]:
+        return [stem(word) for word in words(text) if word not in EDIT_WORDS | _PLAIN_WORDS]
+
+    ordered = stems(" ".join(quotes) or " ".join(filter(is_order, parts(wish))))
+    wanted = ordered or stems(wish)
+    held = [sum(bool(re.search(rf"\b{word}", line.lower())) for word in wanted) for line in lines]
+    needed = len(ordered) or max([1, *held])
+    return [line for line, count in zip(lines, held, strict=True) if count >= needed]
 
 
 def _without(line: str, wish: str, quotes: list[str]) -> str | None:

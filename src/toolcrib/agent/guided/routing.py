@@ -9,8 +9,10 @@ from toolcrib.agent.guided.grammar import (
     DICTATION,
     LOOKING_WORDS,
     REMEMBERING,
+    is_order,
     main_verb,
     only_asks,
+    parts,
     states_a_wish,
     topic,
     word_set,
@@ -158,16 +160,21 @@ def _is_asked_for(step: Step, tool: Tool | None, fit: Fit, verb: str, said: str)
         is_doubtful = is_about_a_file or _PERSONAL_QUESTION.search(said)
         return not (fit.use == CANNOT and is_doubtful) or fit.use in _typicality(verb)
     is_everyday = len(wordings().get(fit.use, ())) >= _EVERYDAY_WORDINGS
-    if tool.effect in LOOKS and is_everyday:
+    if (tool.effect in LOOKS and is_everyday) or tool.name == "api_call":
         return True
     own = set(words(f"{tool.name} {tool.keywords}")) - _UNTELLING
     spoken = set(words(said))
     spoken |= {re.sub(r"(?:d|s)$", "", word) for word in spoken}
     spoken |= {re.sub(r"(?:ed|ing)$", "", word) for word in spoken}
-    if own & spoken or fit.use in _typicality(verb):
+    verbs = [main_verb(part) for part in parts(step.text) if is_order(part)]
+    if any(fit.use in _typicality(each) or each.split()[0] in own for each in verbs):
+        return True
+    # In "remind me to delete it", the word is there and the order is not.
+    is_put_to_us = only_asks(step.text) or (not _typicality(verb) and states_a_wish(step.text))
+    if own & spoken and (tool.effect in LOOKS or (is_put_to_us and tool.name != "file_delete")):
         return True
     if tool.name == "file_delete":
-        return _UNWANTED.search(said) is not None
+        return not verb and _UNWANTED.search(said) is not None
     if tool.effect in LOOKS or (only_asks(step.text) and tool.effect is not Effect.CHANGES):
         return fit.likeness >= _CLOSE_LIKENESS
     return fit.use in _WISHED_FOR and _is_a_wish(step, verb) and fit.likeness >= _CLOSE_LIKENESS

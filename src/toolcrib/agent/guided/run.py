@@ -5,12 +5,14 @@ import json
 from toolcrib.agent.guided.answering import answer_from_results, converse
 from toolcrib.agent.guided.clauses import split
 from toolcrib.agent.guided.client_tools import hand_to_client
-from toolcrib.agent.guided.grammar import only_spares
+from toolcrib.agent.guided.grammar import is_hedged, only_spares, plain
 from toolcrib.agent.guided.grounding import Grounding
+from toolcrib.agent.guided.pasted import apart
+from toolcrib.agent.guided.possible import LOOKS
 from toolcrib.agent.guided.routing import CHAT, route
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.guided.ways import carry_out
-from toolcrib.agent.mentions import instruction_part, mentioned_paths, typed_part
+from toolcrib.agent.mentions import mentioned_paths, typed_part
 from toolcrib.agent.request import Request, text_of
 from toolcrib.agent.turn import GiveUp, Turn
 from toolcrib.guard.workspace import Workspace
@@ -31,21 +33,22 @@ def run_guided(turn: Turn, request: Request) -> None:
 def _run_steps(turn: Turn, request: Request) -> None:
     workspace = turn.session.runtime.workspace
     typed = typed_part(request.question)
-    clauses = split(instruction_part(typed), workspace)
+    instruction, pasted = apart(typed)
+    clauses = [plain(instruction)] if pasted else split(instruction, workspace)
+    sparing = [each for each in clauses if only_spares(each)]
+    spared = [each.name for clause in sparing for each in Grounding(clause, workspace).certain]
     before = _recalled(request, workspace)
     for number, clause in enumerate(clauses, 1):
-        step = Step(turn, request, Grounding(clause, workspace, before.about), before)
-        if only_spares(clause):
-            before = Finding("", about=[each.name for each in step.grounding.certain])
+        grounding = Grounding(clause, workspace, before.about)
+        if clause in sparing:
+            before = Finding("", about=[each.name for each in grounding.certain])
             continue
+        step = Step(turn, request, grounding, before, pasted, spared)
         use = route(step)
-        is_about_attachment = typed != request.question and not step.grounding.certain
-        if len(clauses) == 1 and (use == CHAT or (is_about_attachment and use != "memory_save")):
+        is_about_a_text = (pasted or typed != request.question) and not grounding.certain
+        if len(clauses) == 1 and (use == CHAT or (is_about_a_text and use != "memory_save")):
             break
-        try:
-            before = carry_out(step, use)
-        except GiveUp as reason:
-            before = Finding(str(reason), ok=False)
+        before = _attempt(step, use, instruction)
         # "Open it and…" only says where to look.
         if number == len(clauses) or not before.is_whole:
             turn.say_paragraph(before.said)
@@ -57,6 +60,20 @@ def _run_steps(turn: Turn, request: Request) -> None:
         converse(turn, request)
     elif turn.has_acted and (passed_over := _passed_over(turn, clauses, workspace)):
         turn.say_paragraph(f"Nothing was done with {listed(passed_over)}.")
+
+
+def _attempt(step: Step, use: str, instruction: str) -> Finding:
+    tool = step.turn.session.runtime.catalogue.lookup(use.partition("/")[0])
+    if tool and tool.effect not in LOOKS and use != "memory_save":
+        if is_hedged(instruction):
+            said = "Nothing was changed: I can't act on a condition, or on an order taken back."
+            return Finding(said, ok=False)
+        if step.pasted and tool.name != "file_write":
+            return Finding("Nothing was changed: put the whole request on one line.", ok=False)
+    try:
+        return carry_out(step, use)
+    except GiveUp as reason:
+        return Finding(str(reason), ok=False)
 
 
 def _passed_over(turn: Turn, clauses: list[str], workspace: Workspace) -> list[str]:

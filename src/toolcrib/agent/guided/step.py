@@ -43,6 +43,10 @@ class Step:
     grounding: Grounding
     before: Finding
     """What the step before came to."""
+    pasted: str = ""
+    """Text that came with the request."""
+    spared: list[str] = field(default_factory=list)
+    """Paths that another part of the request says to leave alone."""
 
     @property
     def text(self) -> str:

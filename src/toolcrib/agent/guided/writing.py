@@ -10,6 +10,11 @@ from toolcrib.agent.guided.grounding import Grounding, Subject
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.turn import GiveUp
 
+_ALL_OF_IT = re.compile(r"\b(?:contents?|everything|whole|entire|all (?:the )?text)\b", re.I)
+_MAKING = re.compile(
+    r"(?:draft|compose|make|create|generate|prepare)\b(?! a note)|write an? (?:reply|response)",
+    re.I,
+)
 _REPLACING = re.compile(r"\b(?:overwrite|replace|instead|only|wipe|clear|empty|whole)\b", re.I)
 
 
@@ -23,12 +28,17 @@ def write(step: Step, use: str, look_up: LookUp) -> Finding:
     elif "." in target.typed and re.match(r"(?:create|make|start|new)\b", step.text, re.I):
         name = target.typed  # Not its namesake in some other folder.
     stretches = ground.without_phrase_of(target, *folders)
+    exists = ground.workspace.named(name).is_file()
+    # What a file holds is replaced only where the request says so.
+    replaces = use == "file_write/replace" and _REPLACING.search(step.text)
+    if exists and replaces and target.role == "place" and not _ALL_OF_IT.search(step.text):
+        raise GiveUp(f"Nothing was changed: say which text of {name} is to become what.")
+    if exists and not replaces and _MAKING.match(step.text):
+        raise GiveUp(f"Nothing was written: {name} exists. Name a new file, or say add or replace.")
     content = Contents(step, use, target, stretches, look_up).found()
     if not content.ok:
         return replace(content, said=f"{content.said}\nNothing was written to {name}.")
-    # What a file holds is replaced only where the request says so.
-    replaces = use == "file_write/replace" and _REPLACING.search(step.text)
-    append = ground.workspace.named(name).is_file() and not replaces
+    append = exists and not replaces
     if append and not content.value:
         raise GiveUp(f"Nothing was written: say what is to be added to {name}.")
     if name.endswith(".csv") and append and "\n" not in content.value:
