@@ -18,6 +18,7 @@ _COPY_WITH_A_CHANGE = re.compile(
     r"(\b(?:copy|duplicate)\b.*?\.\w+),? (?:but )?with (.+?) (?:in place|instead) of (.+?)\.?$",
     re.I,
 )
+_A_NOTE_TO_SELF = re.compile(r"^remember\b|\ba (?:reminder|note|task)\b.*\.\w+ to [a-z]", re.I)
 _STRONG_JOINT = re.compile(r"[.?!;\n]|then", re.IGNORECASE)
 _RESULT_WORDS = ("result", "answer", "the", "it")
 _LONGEST_SPLIT = 1000
@@ -69,6 +70,8 @@ def _is_new_step(before: str, joint: str, after: str, workspace: Workspace) -> b
         return False
     named_before, named_after = _names(before, workspace), _names(after, workspace)
     points_back = POINTING_BACK.search(after) is not None
+    if _A_NOTE_TO_SELF.search(before) and "then" not in joint:
+        return False
     if DICTATION.search(QUOTED.sub("", before)):
         has_then = "then" in joint and (points_back or bool(named_after))
         return has_then or bool(named_before and named_after)

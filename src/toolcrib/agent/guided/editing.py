@@ -17,7 +17,7 @@ _MISSPELT = 0.8
 _QUOTE_MARKS = "\"'`\u201c\u201d\u2018\u2019"
 _NEW_TEXT = (
     r"(?P<new>\"[^\"]*\"|'[^']*'|.+?)(?: everywhere| throughout| instead)?"
-    r"(?:\.?$|[,.] (?=please|update|fix|correct|c(?:an|ould) you|so\b))"
+    r"(?:\.?$|,? (?:because|since) |[,.] (?=please|update|fix|correct|thank|c(?:an|ould) you|so ))"
 )
 _NEXT_CHANGE = re.compile(r"(?<=\S)(?:,| and) (?=(?:\w+ ){1,3}to \S+)(?!then|please|update)")
 _NEW_FIRST = re.compile(

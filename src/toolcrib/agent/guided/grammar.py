@@ -39,7 +39,8 @@ _NEGATION = re.compile(r"(?:don't|dont|do not|never|no need to)\b(?! forget| let
 _HEDGE = re.compile(
     r"\b(?:if(?! you| possible| needed| necessary| that's)|unless|actually,? (?:no|don't)"
     r"|never ?mind"
-    r"|changed my mind|second thoughts?|scratch that|no,? wait|wait,? no)\b",
+    r"|changed my mind|second thoughts?|scratch that|no,? wait|wait,? no"
+    r"|when i|once i|don't save)\b|\? no\b",
     re.IGNORECASE,
 )
 _PART_END = re.compile(r"[.?!;,:]\s+|\s+(?:and|then|so|but|-)\s+")
@@ -60,8 +61,9 @@ REMEMBERING = re.compile(
 )
 THAT_FILE = r"(?:it|there|(?:the|that) (?:copy|same file|new (?:one|file|copy))|that file)"
 _WHERE_FIRST = re.compile(
-    rf"^(?:in|on|at|inside) (?:{THAT_FILE}|(?:\w+ ){{0,4}}\S+\.\w+|(?:the|my) \w+ (?:file|list)),? ",
-    re.I,
+    rf"^(?:in|on|at|inside) (?:{THAT_FILE}|(?:\w+ ){{0,4}}\S+\.\w+"
+    r"|(?:the|my) \w+ (?:file|list))(?: |$)",
+    re.IGNORECASE,
 )
 POINTING_BACK = re.compile(
     rf"\b(?:{THAT_FILE}|its|them|their|that|those|this|these|the (?:result|answer|output))\b",
@@ -130,13 +132,15 @@ def is_hedged(request: str) -> bool:
 def only_spares(clause: str) -> bool:
     """As "don't delete it" and "leave b.txt alone" do."""
     sparing = (
-        r"(?:keep|leave) \S+(?:(?:,| and) \S+\.\w+)*(?: alone| as it is| where it is| though)?\.?"
+        r"(?:keep|leave) (?:the )?\S+(?:(?:,| and) \S+\.\w+)*"
+        r"(?: alone| as it is| where it is| though)?\.?"
     )
     return is_negated(clause) or re.fullmatch(sparing, plain(clause), re.IGNORECASE) is not None
 
 
 def parts(clause: str) -> list[str]:
-    return _PART_END.split(_WHERE_FIRST.sub("", clause))
+    stripped = (_WHERE_FIRST.sub("", part) for part in _PART_END.split(clause))
+    return [part for part in stripped if part] or [""]
 
 
 def main_verb(clause: str) -> str:

@@ -32,7 +32,7 @@ def _cut(request: str) -> tuple[str, str]:
     if (line := _FIRST_LINE.match(request)) and line.end() < len(request):
         return (line[1] or line[2]).rstrip(": "), request[line.end() :]
     head, _, tail = request.partition(": ")
-    if not tail or len(head) > _LONGEST_INSTRUCTION or head.count('"') % 2 or head.count(" '") % 2:
+    if not tail or len(head) > _LONGEST_INSTRUCTION or re.search(r"""["{\[(]| '|saying \w""", head):
         return request, ""
     head = plain(re.sub(r"\s+", " ", head))
     is_dictated = _AFTER_A_FILE.match(f"{head}: ") and not _FURTHER_STEP.search(tail[:500])

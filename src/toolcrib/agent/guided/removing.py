@@ -23,7 +23,9 @@ def remove_text(step: Step) -> Finding:
         if re.search(r"\b(?:except|but|other than|apart from|columns?)\b", wish, re.IGNORECASE):
             raise GiveUp("Nothing was changed: name the lines that are to go.")
         lines = _lines_described(lines, wish, step.grounding.quotes)
-        is_every = re.search(r"\b(?:all|every|each|lines|entries|any)\b", wish, re.IGNORECASE)
+        is_every = re.search(
+            r"\b(?:all|every|each|lines|entries|any|everywhere)\b", wish, re.IGNORECASE
+        )
         if is_every and not step.turn.steps[-1].data.get("complete"):
             raise GiveUp(f"Nothing was changed: {path} is too long for me to go through whole.")
         lines = lines if is_every or len(lines) < 2 else [best_line(step, wish, lines)]
@@ -31,10 +33,11 @@ def remove_text(step: Step) -> Finding:
         raise GiveUp(f"Nothing was changed: I could not find that in {path}.")
     findings = []
     for line in dict.fromkeys(lines):
-        old, new = _without(line, wish, step.grounding.quotes), ""
+        part = _without(line, wish, step.grounding.quotes)
+        old, new = line, line.replace(part or "", "", 1)
         if (done := ticked(wish, line)) and not re.search(r"\b(?:remove|delete)", wish, re.I):
             old, new = line, done
-        elif old is None:
+        elif part is None:
             old, new = (
                 (f"\n{line}\n", "\n")
                 if f"\n{line}\n" in text
@@ -64,7 +67,9 @@ def _without(line: str, wish: str, quotes: list[str]) -> str | None:
         return None
     wanted = [word for word in words(wish) if word not in EDIT_WORDS | {"sentence"}]
     if re.search(r"\b(?:word|phrase)\b", wish) and (
-        found := re.search(rf"\b{re.escape((quotes or wanted or [line])[0])}\b ?", line)
+        found := re.search(
+            rf"\b{re.escape((quotes or wanted or [line])[0])}\b ?", line, re.IGNORECASE
+        )
     ):
         return found[0]
     parts = re.findall(r".+?(?:[.!?] +(?=[A-Z])|$)", line)

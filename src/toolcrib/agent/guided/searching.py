@@ -69,7 +69,7 @@ def count(step: Step) -> Finding:
 
 def find(step: Step) -> Finding:
     ground = step.grounding
-    folders = [each for each in ground.folders if each.role == "place"]
+    folders = [each for each in ground.having("place") if each.is_folder]
     folder = folders[0].name if folders else "."
     if extreme := next((word for word in words(step.text) if word in _EXTREMES), None):
         return _extreme(step, folder, *_EXTREMES[extreme])

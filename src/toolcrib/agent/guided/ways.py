@@ -8,6 +8,7 @@ from toolcrib.agent.guided.answering import answer_from
 from toolcrib.agent.guided.apis import call_api
 from toolcrib.agent.guided.calculating import calculate
 from toolcrib.agent.guided.commits import list_commits
+from toolcrib.agent.guided.deleting import delete
 from toolcrib.agent.guided.editing import edit
 from toolcrib.agent.guided.evidence import narrowed
 from toolcrib.agent.guided.filling import use_tool
@@ -71,7 +72,7 @@ _WAYS: dict[str, Callable[[Step], Finding]] = {
     "data_query": query_table,
     "file_edit": edit,
     "file_edit/remove": remove_text,
-    "file_delete": arranging.delete,
+    "file_delete": delete,
     "file_mkdir": arranging.make_folder,
     "file_list": searching.list_folder,
     "git_log": list_commits,

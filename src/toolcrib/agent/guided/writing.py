@@ -15,6 +15,7 @@ _MAKING = re.compile(
     r"(?:draft|compose|make|create|generate|prepare)\b(?! a note)|write an? (?:reply|response)",
     re.I,
 )
+_ABOUT_IT = re.compile(r"write (?:me )?an? .*\b(?:about|that|which)\b", re.IGNORECASE)
 _REPLACING = re.compile(r"\b(?:overwrite|replace|instead|only|wipe|clear|empty|whole)\b", re.I)
 
 
@@ -33,7 +34,10 @@ def write(step: Step, use: str, look_up: LookUp) -> Finding:
     replaces = use == "file_write/replace" and _REPLACING.search(step.text)
     if exists and replaces and target.role == "place" and not _ALL_OF_IT.search(step.text):
         raise GiveUp(f"Nothing was changed: say which text of {name} is to become what.")
-    if exists and not replaces and _MAKING.match(step.text):
+    is_its_subject = target.role != "destination" and _ABOUT_IT.match(
+        step.text.partition(target.typed or "\0")[0]
+    )
+    if exists and not replaces and (_MAKING.match(step.text) or is_its_subject):
         raise GiveUp(f"Nothing was written: {name} exists. Name a new file, or say add or replace.")
     content = Contents(step, use, target, stretches, look_up).found()
     if not content.ok:
