@@ -75,8 +75,9 @@ class Hands:
 
     def click(self, point: Point, button: Button, count: int) -> None:
         self.check_reach(point)
-        self._devices.click(point, button, count)
-        for _ in range(count):  # A window manager lets them through one at a time.
+        # An X11 window manager lets clicks through one at a time, and may lose a burst's rest.
+        for clicks in [1] * count if sys.platform == "linux" else [count]:
+            self._devices.click(point, button, clicks)
             self._desktop.settle(self.window)
 
     def button(self, point: Point, button: Button, down: bool) -> None:

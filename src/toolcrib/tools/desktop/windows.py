@@ -104,7 +104,13 @@ def window_move(
         if target.maximized or target.minimized:
             desktop.act(target, "restore")
             is_restored = _HAS_HAPPENED["restore"]
-            target = choosing.wait_for(desktop, target, lambda w: not w or is_restored(w)) or target
+            # The state changes before the size does.
+            old_box = target.box if target.maximized else None
+
+            def is_back(now: Window | None) -> bool:
+                return not now or (is_restored(now) and now.box != old_box)
+
+            target = choosing.wait_for(desktop, target, is_back) or target
         wanted = Box(**{**target.box._asdict(), **given})
         desktop.place(target, wanted)
         now = choosing.wait_for(desktop, target, lambda now: not now or now.box == wanted) or target
