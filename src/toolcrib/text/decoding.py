@@ -17,6 +17,8 @@ _LITTLE_EVIDENCE = re.compile(
     rb"[\x01-\x7f]*+(?:[\x80\x85\x91-\x97\x99\xa0-\xff](?:[\x01-\x7f]++|\Z)){1,6}"
 )
 _LIKELIEST = ("utf-8", "cp1252")
+# A short compressed file is so random that it can pass for UTF-16.
+_COMPRESSED = re.compile(rb"\x1f\x8b\x08|\xfd7zXZ|PK\x03\x04|BZh\d1AY&SY")
 
 
 class NotText(ToolError):
@@ -30,6 +32,8 @@ def encoding_of(data: bytes) -> str:
     if start is None:
         return "utf-8"
     sample = _telling_part(data[start : start + 2 * _SAMPLE_BYTES])
+    if _COMPRESSED.match(data):
+        raise NotText("it is binary, not text")
     import chardet
 
     name = chardet.detect(
