@@ -66,12 +66,14 @@ class X11Desktop:
                 states = map(self._atom, _MAXIMIZED)
                 self._ask(handle, "_NET_WM_STATE", int(action == "maximize"), *states, _FROM_PAGER)
             self._ask(handle, "_NET_ACTIVE_WINDOW", _FROM_PAGER, X.CurrentTime)
+        self._wait_for_manager()
 
     def place(self, window: Window, box: Box) -> None:
         handle = self._handle(window)
         left, right, top, bottom = self._frame(handle)
         size = max(box.width - left - right, 1), max(box.height - top - bottom, 1)
         self._ask(handle, "_NET_MOVERESIZE_WINDOW", _SET_PLACE_AND_SIZE, box.x, box.y, *size)
+        self._wait_for_manager()
 
     def grab(self, box: Box | None) -> tuple[Image.Image, Box]:
         whole = self._root.get_geometry()
@@ -133,7 +135,10 @@ class X11Desktop:
         return False
 
     def _wait_for_manager(self) -> None:
-        """It holds a click back until it has seen it, and later keys would overtake the click."""
+        """It answers in order, so all that was asked before is then done.
+
+        Until then a window's state, frame and size may disagree, and keys may overtake a click.
+        """
         question = "_NET_REQUEST_FRAME_EXTENTS"
         if self._atom(question) not in self._numbers(self._root, "_NET_SUPPORTED"):
             return
