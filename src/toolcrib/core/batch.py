@@ -1,7 +1,7 @@
 """Runs a tool's function: on one path, or on every file that the selection arguments pick."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Annotated, Any
 
@@ -101,11 +101,16 @@ def selection_parameters(tool: Tool) -> dict[str, Parameter]:
     is_all_or_nothing = tool.effect in (Effect.READS, Effect.CHANGES) or tool.takes_whole_selection
     if not (tool.takes_selection and is_all_or_nothing):
         return {}
-    return {name: each for name, each in _selection().items() if name not in tool.parameters}
+    return _selection_besides(tuple(tool.parameters))
+
+
+@lru_cache(maxsize=256)
+def _selection_besides(taken: tuple[str, ...]) -> dict[str, Parameter]:
+    return {name: each for name, each in _selection().items() if name not in taken}
 
 
 def is_batch(tool: Tool, arguments: dict[str, Any]) -> bool:
-    return any(arguments.get(name) for name in SELECTORS if name in selection_parameters(tool))
+    return any(arguments.get(name) and name in selection_parameters(tool) for name in SELECTORS)
 
 
 def run_function(tool: Tool, context: Context, arguments: dict[str, Any]) -> Result:

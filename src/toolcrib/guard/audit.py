@@ -56,10 +56,10 @@ class Audit:
         self._redactor = redactor
 
     def record(self, call: AuditedCall) -> None:
-        row = self._database.value(
+        row = self._database.insert(
             "INSERT INTO calls (at, conversation, door, tool, arguments, ok, result, milliseconds,"
             " change, last_step) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?9,"
-            " (SELECT max(id) FROM steps WHERE change = ?9)) RETURNING id",
+            " (SELECT max(id) FROM steps WHERE change = ?9))",
             (
                 time.time(),
                 call.conversation,

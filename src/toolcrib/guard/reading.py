@@ -1,5 +1,6 @@
 """A tool's only way to read the disk."""
 
+import io
 import math
 import os
 import stat
@@ -116,7 +117,7 @@ class Reader:
         # A link met on a walk may lead outside, and a pipe or device would block for ever.
         if not stat.S_ISREG(file.path.lstat().st_mode):
             raise ToolError(f"{file.name} is not a regular file.")
-        return file.path.open("rb")
+        return open(file.path, "rb", io.DEFAULT_BUFFER_SIZE)
 
     def masked(self, file: Entry, text: str) -> str:
         """`text` from `file`, without the secrets that the owner has not granted."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
-from toolcrib.guard.spellings import Spelling, spellings_of
+from toolcrib.guard.spellings import Spellings
 
 MASK = "[masked secret]"
 MAX_LOGGED_CHARACTERS = 4000
@@ -56,10 +56,9 @@ def passwords_in(url: str) -> list[str]:
 
 
 @lru_cache(maxsize=8)
-def _spellings(secrets: tuple[str, ...]) -> list[Spelling]:
+def _spellings(secrets: tuple[str, ...]) -> Spellings:
     # The longest goes first, since one secret may hold another.
-    maskable = sorted(filter(can_be_masked, set(secrets)), key=len, reverse=True)
-    return [spelling for secret in maskable for spelling in spellings_of(secret)]
+    return Spellings(sorted(filter(can_be_masked, set(secrets)), key=len, reverse=True))
 
 
 class Redactor:
@@ -76,22 +75,14 @@ class Redactor:
 
     def text(self, text: str) -> str:
         """Mask the secrets that toolcrib holds: plain, escaped, in base64 or in hexadecimal."""
-        if len(text) < _SHORTEST_WITH_DIGITS:
-            return text
-        for spelling in _spellings(self._secrets + self._current()):
-            text = spelling.replace(text, MASK)
-        return text
+        return self._known().replace(text, MASK) if len(text) >= _SHORTEST_WITH_DIGITS else text
 
     def raw(self, content: bytes) -> bytes:
         """Bytes that hold no secret come back unchanged, text or not."""
         return self.text(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
 
     def data(self, value: Any) -> Any:
-        if isinstance(value, dict):
-            return {self.data(key): self.data(item) for key, item in value.items()}
-        if isinstance(value, list | tuple):
-            return [self.data(item) for item in value]
-        return self.text(value) if isinstance(value, str) else value
+        return _masked_data(value, self._known())
 
     def for_log(self, text: str) -> str:
         """Also mask whatever looks like a secret. Too eager for results, right for logs."""
@@ -106,6 +97,19 @@ class Redactor:
                 value = self.for_log(self.text(text)[:MAX_LOGGED_CHARACTERS])
             loggable[name] = MASK if _SECRET_NAME.fullmatch(name) else value
         return loggable
+
+    def _known(self) -> Spellings:
+        return _spellings(self._secrets + self._current())
+
+
+def _masked_data(value: Any, known: Spellings) -> Any:
+    if isinstance(value, str):
+        return known.replace(value, MASK) if len(value) >= _SHORTEST_WITH_DIGITS else value
+    if isinstance(value, dict):
+        return {_masked_data(key, known): _masked_data(item, known) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [_masked_data(item, known) for item in value]
+    return value
 
 
 def _mask_group(match: re.Match[str]) -> str:

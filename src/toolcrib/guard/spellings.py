@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,13 +21,13 @@ class Spelling:
 
     def replace(self, text: str, mask: str) -> str:
         # Plain searches rule out nearly all text, so the pattern is seldom even compiled.
-        for anchor in self._anchors:
+        for anchor in self.anchors:
             if anchor in text:
                 return self._pattern.sub(lambda found: mask + "\n" * found[0].count("\n"), text)
         return text
 
     @cached_property
-    def _anchors(self) -> list[str]:
+    def anchors(self) -> list[str]:
         """Runs that no escaping changes. A line break can spoil only one of two."""
         middle = len(self.text) // 2
         parts = (self.text[:middle], self.text[middle:]) if self.may_wrap else (self.text,)
@@ -37,6 +37,20 @@ class Spelling:
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         return re.compile((_LINE_BREAK if self.may_wrap else "").join(map(_escapable, self.text)))
+
+
+class Spellings:
+    """Every spelling of some secrets, which are masked in the order given."""
+
+    def __init__(self, secrets: Iterable[str]) -> None:
+        self._all = [spelling for secret in secrets for spelling in spellings_of(secret)]
+        self._anchors = {anchor for spelling in self._all for anchor in spelling.anchors}
+
+    def replace(self, text: str, mask: str) -> str:
+        if any(map(text.__contains__, self._anchors)):
+            for spelling in self._all:
+                text = spelling.replace(text, mask)
+        return text
 
 
 def spellings_of(secret: str) -> list[Spelling]:

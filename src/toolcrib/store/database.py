@@ -43,6 +43,11 @@ class Database:
         rows = self.run(sql, parameters)
         return rows[0][0] if rows else None
 
+    def insert(self, sql: str, parameters: Sequence[Any]) -> int:
+        """The new row's number. This is quicker than RETURNING."""
+        with self._lock:
+            return self._connection.execute(sql, parameters).lastrowid or 0
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All or nothing, and on disk before it returns, so that it outlives a power cut."""

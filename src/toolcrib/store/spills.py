@@ -24,7 +24,7 @@ class Spills:
         self._ending = hashlib.sha256(repr(sorted(roots)).encode()).hexdigest()[:6] + ".txt"
 
     def holds(self, path: Path) -> bool:
-        return path.parent == self._folder and path.name.endswith(self._ending) and path.is_file()
+        return path.name.endswith(self._ending) and path.parent == self._folder and path.is_file()
 
     def keep(self, text: str) -> Path:
         self._folder.mkdir(mode=0o700, exist_ok=True)

@@ -1,12 +1,13 @@
 """Lists the tools to an MCP host, and runs its calls."""
 
+import asyncio
+import os
 from base64 import b64encode
 from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
 import anyio
-import anyio.to_thread
 from mcp.extensions.skills.server import Skills
 from mcp.server import apply_extensions
 from mcp.server.lowlevel import NotificationOptions, Server
@@ -28,6 +29,7 @@ from toolcrib.core.tool import Effect, Tool
 from toolcrib.doors.mcp.elicitation import Elicitor, can_elicit
 from toolcrib.doors.mcp.pipes import stdio_streams
 from toolcrib.doors.mcp.skills import SkillOffer
+from toolcrib.doors.threads import in_thread, make_room_for_calls
 
 # Only what differs from the protocol's defaults, since some hosts show these to the model.
 _ANNOTATIONS = {
@@ -59,7 +61,10 @@ def mcp_server(session_for: Callable[[Any], Session], briefing: str = "") -> Ser
             outcome = await elicitor.call(context, session, params)
         else:
             # In a thread, because some hosts drop a server that is slow to list its tools.
-            outcome = await anyio.to_thread.run_sync(call, session, params.name, params.arguments)
+            run = asyncio.to_thread if context.request is None else in_thread
+            # A call that has begun is finished and logged, even if the host has gone.
+            with anyio.CancelScope(shield=True):
+                outcome = await run(call, session, params.name, params.arguments)
         if isinstance(outcome, InputRequiredResult):
             return outcome
         if (chosen.profile, chosen.requested_tools) != before and _list_may_change(context):
@@ -82,6 +87,7 @@ def mcp_server(session_for: Callable[[Any], Session], briefing: str = "") -> Ser
         on_list_prompts=skills.list_prompts,
         on_get_prompt=skills.get_prompt,
     )
+    server.middleware.clear()  # The SDK's way to opt out of OpenTelemetry.
     apply_extensions(server, [Skills(get_catalog=skills.catalog)])
     return server
 
@@ -92,10 +98,11 @@ def serve_stdio(runtime: Runtime) -> None:
     options = server.create_initialization_options(NotificationOptions(tools_changed=True))
 
     async def serve() -> None:
+        make_room_for_calls()
         async with stdio_streams() as (reader, writer):
             await server.run(reader, writer, options)
 
-    anyio.run(serve)
+    anyio.run(serve, backend_options={"use_uvloop": os.name == "posix"})
 
 
 def _list_may_change(context: Any) -> bool:

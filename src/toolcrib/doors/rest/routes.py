@@ -1,6 +1,5 @@
 """POST /tools/{name} and GET /openapi.json."""
 
-import asyncio
 from typing import Any
 
 from starlette.requests import Request
@@ -14,6 +13,7 @@ from toolcrib.doors.rest.openapi import openapi
 from toolcrib.doors.server.address import Address
 from toolcrib.doors.server.callers import caller_of
 from toolcrib.doors.server.responses import error_response, json_response
+from toolcrib.doors.threads import in_thread
 from toolcrib.errors import SetupError
 
 
@@ -36,7 +36,7 @@ async def _run_tool(request: Request) -> Response:
         arguments = (await request.body()).decode("utf-8-sig")
     except UnicodeError:
         return json_response({"ok": False, "text": "The body must be JSON, in UTF-8."}, 400)
-    outcome = await asyncio.to_thread(call, session, name, arguments)
+    outcome = await in_thread(call, session, name, arguments)
     is_known = outcome.ok or session.runtime.catalogue.lookup(name)
     status = 200 if outcome.ok else 403 if outcome.refused else 400 if is_known else 404
     return json_response(_body(outcome, request.query_params.get("data") == "true"), status)

@@ -1,8 +1,6 @@
 """Puts the HTTP doors together behind one gate."""
 
-import asyncio
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
 
 from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, StreamableHTTPSessionManager
@@ -30,11 +28,11 @@ from toolcrib.doors.server.gate import Gate
 from toolcrib.doors.server.request_log import RequestLog
 from toolcrib.doors.server.responses import ErrorShape, error_response
 from toolcrib.doors.server.running import Service
+from toolcrib.doors.threads import make_room_for_calls
 from toolcrib.guard.server_token import server_token
 from toolcrib.guard.unfinished import stop_running
 
 MAX_BODY_BYTES = 32_000_000
-MAX_CALLS_AT_ONCE = 64
 
 
 def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
@@ -53,7 +51,7 @@ def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
-        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MAX_CALLS_AT_ONCE))
+        make_room_for_calls()
         with closing(callers), closing(chat), closing(console):
             async with mcp.run(), bridge.sweeping():
                 yield

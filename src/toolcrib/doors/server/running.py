@@ -1,5 +1,6 @@
 """Binds the port and runs the server."""
 
+import gc
 import logging
 import socket
 from collections.abc import Callable
@@ -47,7 +48,9 @@ def url_of(listener: socket.socket) -> str:
 def run_server(service: Service, listener: socket.socket) -> None:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("toolcrib").setLevel(logging.INFO)
-    http_server(service).run(sockets=[listener])
+    server = http_server(service)
+    gc.freeze()  # What has been loaded stays, so later collections need not go through it.
+    server.run(sockets=[listener])
 
 
 def http_server(service: Service) -> "uvicorn.Server":
