@@ -136,3 +136,23 @@ def test_shutting_down_tells_a_waiting_client(chat, model):
     model.script(lambda _: chat.server.process.terminate() or Reply("Late.", delay=5))
     with pytest.raises(openai.InternalServerError, match="shutting down"):
         chat.ask("Hi")
+
+
+CLOCK = {"type": "function", "function": {"name": "clock"}}
+ONLY_CLOCK = {"type": "allowed_tools", "allowed_tools": {"mode": "required", "tools": [CLOCK]}}
+
+
+@pytest.mark.parametrize("choice", [CLOCK, ONLY_CLOCK])
+def test_a_chosen_tool_is_the_only_one_offered_and_called_once(chat, model, choice):
+    model.script(Reply(calls=[("clock", {}), ("clock", {})]))
+    how = {"tools": [WEATHER, CLOCK], "tool_choice": choice, "parallel_tool_calls": False}
+    [call] = chat.create("What time is it?", **how).choices[0].message.tool_calls
+    [offered] = model.requests[0]["tools"]
+    assert call.function.name == offered["function"]["name"] == "clock"
+    assert model.requests[0]["tool_choice"] == "required"
+    with pytest.raises(openai.BadRequestError, match="not among tools"):
+        chat.create("What time is it?", tools=[WEATHER], tool_choice=choice)
+
+
+def test_the_model_can_be_looked_up(chat):
+    assert chat.client.models.retrieve("toolcrib").owned_by == "toolcrib"

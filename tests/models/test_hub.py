@@ -30,3 +30,7 @@ def test_a_refused_default_falls_back_but_a_named_model_does_not(hub):
     assert named.returncode == 1
     assert "refused some/model" in named.stderr
     assert "instead" not in named.stderr
+
+
+def test_a_name_that_the_hub_forbids_is_told_in_a_line(hub):
+    assert "not a name that the model hub" in run_cli("ask", "Hello", "--model", "a/b--c").stderr

@@ -44,6 +44,9 @@ class ScriptedModel(Site):
     def _complete(self, handler):
         request = handler.visit.json()
         self.requests.append(request)
+        if complaint := _complaint(request):
+            handler.reply({"error": complaint}, status=400)
+            return
         reply = self._replies.pop(0) if len(self._replies) > 1 else self._replies[0]
         reply = reply(request) if callable(reply) else reply
         if isinstance(reply, tuple):
@@ -56,6 +59,14 @@ class ScriptedModel(Site):
         for chunk in _chunks(reply):
             handler.wfile.write(f"data: {json.dumps(chunk)}\n\n".encode())
         handler.wfile.write(b"data: [DONE]\n\n")
+
+
+def _complaint(request):
+    """What LM Studio, the strictest of the local servers, turns down."""
+    if isinstance(request.get("tool_choice"), dict):
+        return "Invalid tool_choice type: 'object'."
+    schemas = (tool["function"].get("parameters", {}) for tool in request.get("tools", []))
+    return any(each.get("type") != "object" for each in schemas) and "Expected 'object'"
 
 
 def _chunks(reply):

@@ -1,6 +1,7 @@
 """One streamed request to an OpenAI-compatible server."""
 
 import json
+import re
 import secrets
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -9,10 +10,11 @@ import httpx2
 import msgspec
 
 from toolcrib.errors import ModelError
+from toolcrib.models.dialects import Dialect
 from toolcrib.models.http import server_client
 from toolcrib.models.info import ASSUMED_CONTEXT_TOKENS, ModelInfo
 from toolcrib.models.messages import Reply, ToolCall, Usage
-from toolcrib.models.wire import Chunk, Delta, error_text
+from toolcrib.models.wire import Chunk, Delta, Function, error_text
 from toolcrib.text.tokens import count_tokens
 from toolcrib.text.urls import without_login
 
@@ -20,7 +22,7 @@ _CONNECT_SECONDS = 10
 _SHORTEST_REAL_KEY = 8
 # No token is this long, so a reply past max_tokens times this comes from a server gone wrong.
 _CHARACTERS_PER_TOKEN_AT_MOST = 40
-_OVERFLOW_WORDS = ("context size", "context length", "context_length", "context window", "n_ctx")
+_OVERFLOW = re.compile(r"context[ _]?(size|length|window)|n_ctx", re.IGNORECASE)
 
 
 class ContextOverflow(ModelError):
@@ -41,6 +43,7 @@ class ModelClient:
         self.context_tokens = info.context_tokens or ASSUMED_CONTEXT_TOKENS
         self.native_tools = info.native_tools is not False
         """Where the server doesn't say, this holds until it rejects a request with tools."""
+        self._dialect = Dialect(info.server)
         self._silence_seconds = silence_seconds
         timeout = httpx2.Timeout(silence_seconds, connect=_CONNECT_SECONDS)
         self._http = server_client(info.url, info.api_key, timeout)
@@ -59,8 +62,9 @@ class ModelClient:
             raise
 
     def _complete(self, request: dict[str, Any], on_text: Callable[[str], None]) -> Reply:
+        worded = self._dialect.worded(request)
         body = {
-            **request,
+            **worded,
             "model": self.info.name,
             "stream": True,
             "stream_options": {"include_usage": True},
@@ -73,9 +77,9 @@ class ModelClient:
                 content=json.dumps(body),
                 headers={"Content-Type": "application/json"},
             ) as response:
-                if response.status_code != 200:
-                    raise _refusal(where, response, "tools" in body)
-                return _assemble(_chunks(response, where), body, on_text, where)
+                if response.status_code == 200:
+                    return _assemble(_chunks(response, where), request, on_text, where)
+                complaint = error_text(next(response.iter_bytes(), b""))
         except (httpx2.ConnectError, httpx2.ConnectTimeout):
             raise ModelError(f"{where} can't be reached. Is it running?") from None
         except httpx2.TimeoutException:
@@ -87,14 +91,18 @@ class ModelClient:
             raise ModelError(f"{where} broke off its reply: {error}") from None
         except (msgspec.MsgspecError, UnicodeError, RecursionError):
             raise ModelError(f"{where} sent something that is not a chat completion.") from None
+        if response.status_code == 400:
+            self._dialect.learn(complaint)
+        if self._dialect.worded(request) != worded:
+            return self._complete(request, on_text)
+        raise _refusal(where, response.status_code, complaint, "tools" in body)
 
 
-def _refusal(where: str, response: httpx2.Response, had_tools: bool) -> ModelError:
-    if response.status_code in (401, 403):
+def _refusal(where: str, status: int, text: str, had_tools: bool) -> ModelError:
+    if status == 401:
         return ModelError(f"{where} wants a valid API key. Set TOOLCRIB_MODEL_API_KEY.")
-    text = error_text(next(response.iter_bytes(), b""))
-    failure = _failure(f"{where} answered {response.status_code}", text)
-    if response.status_code in (429, 503):
+    failure = _failure(f"{where} answered {status}", text)
+    if status in (429, 503):
         return ModelBusy(str(failure))
     if had_tools and "tool" in text.lower() and not isinstance(failure, ContextOverflow):
         return ToolsRejected(str(failure))
@@ -102,8 +110,7 @@ def _refusal(where: str, response: httpx2.Response, had_tools: bool) -> ModelErr
 
 
 def _failure(lead: str, text: str) -> ModelError:
-    overflowed = any(words in text.lower() for words in _OVERFLOW_WORDS)
-    return (ContextOverflow if overflowed else ModelError)(f"{lead}: {text}")
+    return (ContextOverflow if _OVERFLOW.search(text) else ModelError)(f"{lead}: {text}")
 
 
 def _chunks(response: httpx2.Response, where: str) -> Iterator[Chunk]:
@@ -130,11 +137,14 @@ def _assemble(
     for chunk in chunks:
         choice = chunk.choices[0] if chunk.choices else None
         delta = (choice and (choice.delta or choice.message)) or Delta()
-        reply.text += delta.content or ""
-        room -= max(len(delta.content or "") + _add_calls(delta, calls), 1)
+        if choice and choice.finish_reason == "content_filter":
+            raise ModelError(f"{where} stopped the reply with its content filter.")
+        text = delta.content or delta.refusal or ""
+        reply.text += text
+        room -= max(len(text) + _add_calls(delta, calls), 1)
         if room < 0:
             raise ModelError(f"{where} kept sending past its token limit, so it was stopped.")
-        on_text(delta.content or "")
+        on_text(text)
         answered |= choice is not None
         finished |= chunk.done or bool(choice and (choice.finish_reason or choice.message))
         reply.cut_off |= bool(choice and choice.finish_reason == "length")
@@ -156,15 +166,16 @@ def _add_calls(delta: Delta, calls: list[tuple[int, ToolCall]]) -> int:
     """Merge the pieces of tool calls into `calls`. Returns how many characters came."""
     size = 0
     for position, piece in enumerate(delta.tool_calls or []):
+        function = piece.function or Function()
         index = position if piece.index is None else piece.index
         call = next((call for at, call in reversed(calls) if at == index), None)
         # Some servers give every call the same index.
-        if call is None or (piece.function.name and piece.id and piece.id != call.id):
+        if call is None or (function.name and piece.id and piece.id != call.id):
             call = ToolCall(piece.id or new_call_id())
             calls.append((index, call))
-        arguments = piece.function.arguments or ""
+        arguments = function.arguments or ""
         arguments = arguments if isinstance(arguments, str) else json.dumps(arguments)
-        call.name = call.name or piece.function.name or ""
+        call.name = call.name or function.name or ""
         call.arguments += arguments
         size += len(arguments)
     return size

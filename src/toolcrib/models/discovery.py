@@ -4,17 +4,19 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from typing import Any
+from urllib.parse import urlencode
 
 import httpx2
 
 from toolcrib.errors import ModelError
 from toolcrib.models.http import server_client
-from toolcrib.models.info import ModelInfo
+from toolcrib.models.info import LM_STUDIO, ModelInfo
 from toolcrib.models.wire import error_text
 from toolcrib.text.urls import without_login
 from toolcrib.text.wording import listed
 
 _OLLAMA = "Ollama"
+_LLAMA_SERVER = "llama-server"
 _ANY_SERVER = "an OpenAI-compatible server"
 
 
@@ -92,16 +94,18 @@ def choose(models: list[ModelInfo], name: str) -> ModelInfo | None:
 
 
 def loaded(model: ModelInfo, seconds: float) -> ModelInfo:
-    """Ollama tells a model's real context only once it is loaded, and cuts prompts silently."""
-    if model.server != _OLLAMA or model.context_tokens:
+    """Some servers tell a model's context only once it is loaded. Ollama cuts prompts silently."""
+    if model.server not in (_OLLAMA, _LLAMA_SERVER) or model.context_tokens or model.remote:
         return model
     with closing(server_client(model.url, model.api_key, httpx2.Timeout(seconds))) as http:
         server = Server(model.url, model.api_key, http)
         try:
+            if model.server == _LLAMA_SERVER:
+                return _llama_model(server, model.name, _routed_properties(server, model.name))
             server.json("/api/generate", {"model": model.name, "stream": False})
             return replace(model, context_tokens=_ollama_contexts(server).get(model.name))
         except (httpx2.HTTPError, ValueError, LookupError) as error:
-            raise ModelError(f"Ollama could not load {model.name} ({error}).") from None
+            raise ModelError(f"{model.server} could not load {model.name} ({error}).") from None
 
 
 def api_url(address: str) -> str:
@@ -129,7 +133,7 @@ def _lm_studio(server: Server) -> list[ModelInfo]:
         abilities = entry.get("capabilities", {})
         for instance in instances or [{"id": entry["key"], "config": {}}]:
             model = server.model(
-                "LM Studio",
+                LM_STUDIO,
                 instance["id"],
                 context_tokens=instance["config"].get("context_length"),
                 native_tools=abilities.get("trained_for_tool_use"),
@@ -144,7 +148,7 @@ def _ollama(server: Server) -> list[ModelInfo]:
     contexts = _ollama_contexts(server)
     models = []
     for entry in installed:
-        abilities = server.json("/api/show", {"model": entry["name"]})["capabilities"]
+        abilities = _ollama_abilities(server, entry)
         if "completion" in abilities:
             model = server.model(
                 _OLLAMA,
@@ -159,24 +163,47 @@ def _ollama(server: Server) -> list[ModelInfo]:
     return _best_first(models)
 
 
+def _ollama_abilities(server: Server, entry: dict[str, Any]) -> list[str]:
+    """Asked about a cloud model, Ollama asks the cloud. A damaged one must not hide the rest."""
+    if entry.get("remote_host"):
+        return list(entry.get("capabilities") or ["completion", "tools"])
+    with suppress(ValueError, LookupError):
+        return list(server.json("/api/show", {"model": entry["name"]})["capabilities"])
+    return []
+
+
 def _ollama_contexts(server: Server) -> dict[str, int | None]:
     return {each["name"]: each.get("context_length") for each in server.json("/api/ps")["models"]}
 
 
 def _llama_server(server: Server) -> list[ModelInfo]:
-    properties = server.json("/props")
-    abilities = properties.get("chat_template_caps", {})
-    return [
-        server.model(
-            "llama-server",
-            entry["id"],
-            context_tokens=properties["default_generation_settings"]["n_ctx"] or None,
-            native_tools=abilities.get("supports_tools"),
-            vision=properties.get("modalities", {}).get("vision"),
-            can_skip_thinking=True,
-        )
-        for entry in server.json("models")["data"]
-    ]
+    """As a router it has many models, and its own properties are those of none."""
+    own = server.json("/props")
+    models = []
+    for entry in server.json("models")["data"]:
+        status = entry.get("status", {})
+        if {"--embedding", "--embeddings", "--rerank", "--reranking"} & {*status.get("args", ())}:
+            continue
+        is_routed = status.get("value") == "loaded"
+        properties = _routed_properties(server, entry["id"]) if is_routed else own
+        models.append(_llama_model(server, entry["id"], properties))
+    return _best_first(models)
+
+
+def _routed_properties(server: Server, name: str) -> Any:
+    """The router loads the model to answer."""
+    return server.json(f"/props?{urlencode({'model': name})}")
+
+
+def _llama_model(server: Server, name: str, properties: dict[str, Any]) -> ModelInfo:
+    return server.model(
+        _LLAMA_SERVER,
+        name,
+        context_tokens=properties["default_generation_settings"]["n_ctx"] or None,
+        native_tools=properties.get("chat_template_caps", {}).get("supports_tools"),
+        vision=properties.get("modalities", {}).get("vision"),
+        can_skip_thinking=True,
+    )
 
 
 def _any_server(server: Server) -> list[ModelInfo]:
@@ -188,6 +215,8 @@ def _any_server(server: Server) -> list[ModelInfo]:
     models = []
     for entry in entries:
         facts = litellm.get(entry["id"], {})
+        if facts.get("mode") not in (None, "chat", "completion", "responses"):
+            continue
         # These are vLLM's, OpenRouter's and LiteLLM's names for the context size.
         context = entry.get("max_model_len") or entry.get("context_length")
         context = context or facts.get("max_input_tokens")

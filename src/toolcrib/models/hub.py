@@ -77,7 +77,7 @@ class ModelShelf:
 def _fetch(model: str, folder: Path, notify: Notify) -> None:
     import httpx2
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, model_info
-    from huggingface_hub.errors import HfHubHTTPError
+    from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 
     repository, _, quantisation = model.partition(":")
     try:
@@ -92,6 +92,8 @@ def _fetch(model: str, folder: Path, notify: Notify) -> None:
         status = error.response.status_code
         kind = HubRefused if status in (401, 403, 404) else ModelError
         raise kind(f"The model hub refused {model} (HTTP {status}).") from None
+    except HFValidationError:
+        raise ModelError(f"{repository} is not a name that the model hub allows.") from None
     except (OSError, httpx2.HTTPError) as error:
         raise ModelError(
             f"Can't download {model}: {error}. Without a network, start a local model server, "

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 ASSUMED_CONTEXT_TOKENS = 4096
+LM_STUDIO = "LM Studio"
 
 
 @dataclass(frozen=True)

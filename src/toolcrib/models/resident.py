@@ -54,7 +54,8 @@ def _start(folder: Path, wanted: list[Any], minutes: int) -> dict[str, Any]:
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
-        creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
+        # With no console at all, a virtual environment's launcher would open a window for Python.
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     ) as process:
         assert process.stdout
         said = process.stdout.readline()

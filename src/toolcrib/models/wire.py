@@ -14,11 +14,12 @@ class Function(msgspec.Struct):
 class CallPiece(msgspec.Struct):
     index: int | None = None
     id: str | None = None
-    function: Function = msgspec.field(default_factory=Function)
+    function: Function | None = None
 
 
 class Delta(msgspec.Struct):
     content: str | None = None
+    refusal: str | None = None
     tool_calls: list[CallPiece] | None = None
 
 

@@ -25,6 +25,7 @@ def about_routes(**more_health: Any) -> list[Route]:
         return _health() | more_health
 
     pages = {"/": _index, "/help": _help, "/health": health, "/v1/models": _models}
+    pages[f"/v1/models/{MODEL_ID}"] = _model
     return [_route(path, page) for path, page in pages.items()]
 
 
@@ -75,5 +76,8 @@ def _health() -> dict[str, Any]:
 
 
 def _models() -> dict[str, Any]:
-    model = {"id": MODEL_ID, "object": "model", "created": _STARTED, "owned_by": "toolcrib"}
-    return {"object": "list", "data": [model]}
+    return {"object": "list", "data": [_model()]}
+
+
+def _model() -> dict[str, Any]:
+    return {"id": MODEL_ID, "object": "model", "created": _STARTED, "owned_by": "toolcrib"}

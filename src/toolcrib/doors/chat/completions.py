@@ -80,6 +80,8 @@ class ChatDoor:
             exchange.turn = turn
             if not run_triggers(turn, request):
                 answer(turn, request)
+        if body.parallel_tool_calls is False:
+            del turn.client_calls[1:]
         self._hidden_steps.keep(turn)
 
 

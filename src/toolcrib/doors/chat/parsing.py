@@ -30,6 +30,7 @@ class _File(Struct):
 class _Part(Struct, omit_defaults=True):
     type: Literal["text", "image_url", "input_audio", "file", "refusal"]
     text: str = ""
+    refusal: str = ""
     image_url: dict[str, Any] | str | None = None
     input_audio: dict[str, Any] | None = None
     file: _File | None = None
@@ -64,6 +65,16 @@ class _Tool(Struct):
     type: Literal["function"] = "function"
 
 
+class _Allowed(Struct):
+    mode: Literal["auto", "required"]
+    tools: list[_Tool]
+
+
+class _Choice(Struct):
+    function: _Function | None = None
+    allowed_tools: _Allowed | None = None
+
+
 class _StreamOptions(Struct):
     include_usage: bool = False
 
@@ -74,7 +85,8 @@ class ChatBody(Struct):
     stream: bool | None = None
     stream_options: _StreamOptions | None = field(default_factory=_StreamOptions)
     tools: list[_Tool] | None = None
-    tool_choice: Literal["auto", "none", "required"] | _Tool | None = None
+    tool_choice: Literal["auto", "none", "required"] | _Choice | None = None
+    parallel_tool_calls: bool | None = None
     n: Literal[1] | None = None
     max_tokens: _Limit = None
     max_completion_tokens: _Limit = None
@@ -100,17 +112,30 @@ def as_request(body: ChatBody) -> Request:
     messages = [_message(message) for message in body.messages or []]
     if not any(message["role"] == "user" for message in messages):
         raise BadRequest("The messages need at least one with the role user.")
-    tools = msgspec.to_builtins(body.tools or [])
-    choice = msgspec.to_builtins(body.tool_choice)
+    tools, choice = _tools_and_choice(body)
     options = {name: getattr(body, name) for name in (*_SAMPLING, "response_format")}
     # LM Studio's clients send -1 for no limit.
     options["max_tokens"] = max(body.max_completion_tokens or body.max_tokens or 0, 0) or None
     options = {name: value for name, value in options.items() if value is not None}
-    request = Request(messages, tools, choice or "auto", options)
-    named = body.tool_choice.function.name if isinstance(body.tool_choice, _Tool) else None
-    if (choice == "required" and not tools) or (named and named not in request.client_functions):
+    return Request(messages, msgspec.to_builtins(tools), choice, options)
+
+
+def _tools_and_choice(body: ChatBody) -> tuple[list[_Tool], str | dict[str, Any]]:
+    tools, given = body.tools or [], body.tool_choice or "auto"
+    choice: str | dict[str, Any]
+    if isinstance(given, str):
+        choice, names = given, {tool.function.name for tool in tools}
+    elif allowed := given.allowed_tools:
+        choice, names = allowed.mode, {tool.function.name for tool in allowed.tools}
+    elif given.function:
+        choice = {"type": "function", "function": {"name": given.function.name}}
+        names = {given.function.name}
+    else:
+        raise BadRequest("tool_choice needs a function, or allowed_tools.")
+    tools = [tool for tool in tools if tool.function.name in names]
+    if choice not in ("auto", "none") and not tools:
         raise BadRequest("tool_choice asks for a tool that is not among tools.")
-    return request
+    return tools, choice
 
 
 def _message(given: _Message) -> Message:
@@ -126,7 +151,7 @@ def _message(given: _Message) -> Message:
 def _content(content: str | list[_Part]) -> str | list[dict[str, Any]]:
     if isinstance(content, str):
         return content
-    texts = (_attachment(part.file) if part.file else part.text for part in content)
+    texts = (_attachment(part.file) if part.file else part.text or part.refusal for part in content)
     text = "\n".join(filter(None, texts))
     media = [_media(part) for part in content if part.image_url or part.input_audio]
     return [{"type": "text", "text": text}, *media] if media else text

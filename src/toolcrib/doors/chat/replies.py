@@ -24,10 +24,15 @@ def whole_reply(exchange: Exchange, body: ChatBody) -> Response:
     if exchange.error or not (turn := exchange.turn):
         status, error = _failure(exchange)
         return json_response(error, status, {"x-should-retry": json.dumps(status == 503)})
-    message: dict[str, Any] = {"role": "assistant", "content": turn.answer or None}
+    message: dict[str, Any] = {"role": "assistant", "content": turn.answer or None, "refusal": None}
     if turn.client_calls:
         message["tool_calls"] = [call.as_openai() for call in turn.client_calls]
-    choice = {"index": 0, "message": message, "finish_reason": _finish_reason(turn)}
+    choice = {
+        "index": 0,
+        "message": message,
+        "logprobs": None,
+        "finish_reason": _finish_reason(turn),
+    }
     envelope = _envelope("chat.completion", body)
     return json_response({**envelope, "choices": [choice], "usage": _usage(turn)})
 
