@@ -150,3 +150,9 @@ def test_doctor_starts_each_entry_as_written(home, root):
 def test_an_entry_that_does_not_start_says_why(entry, cause):
     with pytest.raises(SetupError, match=cause):
         tools_listed_by(entry, seconds=0.5)
+
+
+def test_jan_is_found_after_its_data_has_moved(home):
+    jan = host_named("jan")
+    make_tree(jan.file().parents[1], {"settings.json": json.dumps({"data_folder": str(home)})})
+    assert connect(jan).path == home / "mcp_config.json"

@@ -1,4 +1,6 @@
 import asyncio
+import base64
+import hashlib
 import re
 from urllib.parse import parse_qs, urlsplit
 
@@ -75,3 +77,21 @@ def test_a_connector_gets_what_the_owner_allowed_until_revoked(serve):
 def test_a_code_that_no_page_showed_allows_nothing():
     done = run_cli("token", "allow", "BCDFGHJK")
     assert (done.returncode, cli_json("token", "list")) == (1, [])
+
+
+def test_a_desktop_program_may_change_its_port_and_name_any_scope(serve):
+    challenge = base64.urlsafe_b64encode(hashlib.sha256(b"v" * 43).digest()).decode().rstrip("=")
+    known = {"redirect_uris": ["http://127.0.0.1:5/back"], "token_endpoint_auth_method": "none"}
+    with httpx2.Client(base_url=serve().url, trust_env=False) as http:
+        form = {"client_id": http.post("/register", json=known).json()["client_id"]}
+        form |= {"response_type": "code", "code_challenge": challenge, "scope": "offline_access"}
+        for other in ("http://127.0.0.1:6/else", "http://chat.example:5/back"):
+            assert http.get("/authorize", params=form | {"redirect_uri": other}).status_code == 400
+        form["redirect_uri"] = "http://127.0.0.1:6/back"
+        consent_url = http.get("/authorize", params=form).headers["location"]
+        run_cli("token", "allow", re.search(r"token allow (\w+)", http.get(consent_url).text)[1])
+        [code] = parse_qs(urlsplit(http.get(consent_url).headers["location"]).query)["code"]
+        grant = {"grant_type": "authorization_code", "code": code, "code_verifier": "v" * 43}
+        refresh_token = http.post("/token", data=form | grant).json()["refresh_token"]
+        grant = {"grant_type": "refresh_token", "refresh_token": refresh_token}
+        assert http.post("/token", data=form | grant).status_code == 200

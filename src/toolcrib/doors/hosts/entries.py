@@ -31,12 +31,12 @@ def steps_by_hand(host: Host, settings: Settings, pinned: Collection[str] = ()) 
     return (
         f"{host.title} keeps its settings in its own database, so add toolcrib there:\n"
         f"1. Keep this running: {serve}\n"
-        "2. As an administrator, open Settings > Integrations and add a tool server:\n"
+        "2. As an administrator, open Settings > Admin > Integrations and add a tool server:\n"
         "   Type: MCP (Streamable HTTP)\n"
         f"   URL: http://127.0.0.1:{settings.port}/mcp\n"
         f"   ID: {ENTRY_NAME}\n"
         "   Auth: Bearer, with the key that `toolcrib token show` prints\n"
-        "3. In a chat, switch it on under + > Tools.\n"
+        "3. In a chat, switch it on under + > Integrations > Tools.\n"
         "In Docker, that URL works only with --network=host."
     )
 

@@ -1,8 +1,10 @@
 """Each host's settings file, and what its entries need."""
 
+import json
 import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -25,6 +27,8 @@ class Host:
 
 
 def _settings_of(program: str) -> Path:
+    if sys.platform == "darwin":  # There platformdirs follows XDG_CONFIG_HOME, and no host does.
+        return Path.home() / "Library/Application Support" / program
     return platformdirs.user_config_path(program, False, roaming=True)
 
 
@@ -42,7 +46,7 @@ def _claude_desktop() -> Path:
         # Packaged builds keep their settings apart, the newer ones in the first of these.
         places = ("Claude-Data/claude_*", "Packages/Claude_*/LocalCache/Roaming/Claude")
         packaged = (each for place in places for each in platformdirs.user_data_path().glob(place))
-        folder = next(packaged, folder)
+        folder = next(filter(Path.is_dir, packaged), folder)
     return folder / "claude_desktop_config.json"
 
 
@@ -63,7 +67,14 @@ def _vs_code() -> Path:
 
 
 def _jan() -> Path:
-    return platformdirs.user_data_path("Jan", False, roaming=True) / "data/mcp_config.json"
+    """Its data folder can be moved, and settings.json then says where to."""
+    own = platformdirs.user_data_path("Jan") if sys.platform == "linux" else _settings_of("Jan")
+    for folder in (_settings_of("Jan"), own, own.with_name("jan.ai.app")):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            data = Path(json.loads((folder / "settings.json").read_bytes())["data_folder"])
+            if data.is_absolute():
+                return data / "mcp_config.json"
+    return own / "data/mcp_config.json"
 
 
 _STDIO = {"type": "stdio"}

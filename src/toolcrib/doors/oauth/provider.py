@@ -17,6 +17,7 @@ from mcp.server.auth.provider import (
 )
 from mcp.shared.auth import OAuthClientInformationFull, OAuthToken
 
+from toolcrib.doors.oauth.clients import Client
 from toolcrib.guard.sign_ins import WAIT_SECONDS, Consent, SignIns
 from toolcrib.guard.tokens import Token, Tokens
 from toolcrib.store.database import Database
@@ -55,7 +56,7 @@ class Provider(OAuthAuthorizationServerProvider[ConsentedCode, RefreshToken, Acc
     async def get_client(self, client_id: str) -> OAuthClientInformationFull | None:
         sql = "SELECT details FROM oauth_clients WHERE id = ?"
         details = self._database.value(sql, (client_id,))
-        return OAuthClientInformationFull.model_validate_json(details) if details else None
+        return Client.model_validate_json(details) if details else None
 
     async def register_client(self, client_info: OAuthClientInformationFull) -> None:
         details = client_info.model_dump_json(exclude_none=True)
@@ -118,6 +119,13 @@ class Provider(OAuthAuthorizationServerProvider[ConsentedCode, RefreshToken, Acc
     ) -> OAuthToken:
         consent, name = authorization_code.consent, one_line(client.client_name or "OAuth", 60)
         token, _ = self._tokens.create(name, consent.limits, consent.seconds, client.client_id)
+        # A refresh may name these again.
+        scopes = dict.fromkeys([*(client.scope or "").split(), *authorization_code.scopes])
+        client.scope = " ".join(scopes) or None
+        details = client.model_dump_json(exclude_none=True)
+        self._database.run(
+            "UPDATE oauth_clients SET details = ? WHERE id = ?", (details, client.client_id)
+        )
         return self._renewed(token)
 
     async def load_refresh_token(
