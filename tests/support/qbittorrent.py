@@ -16,6 +16,7 @@ Accepted=true
 PortForwardingEnabled=false
 [BitTorrent]
 Session\\DHTEnabled=false
+Session\\DisableAutoTMMByDefault=false
 Session\\PeXEnabled=false
 Session\\LSDEnabled=false
 Session\\AddTrackersEnabled=false

@@ -152,6 +152,22 @@ def test_a_download_is_asked_once_told_briefly_and_undone(make_crib, root, site,
     assert not (root / name).exists()
 
 
+@pytest.mark.parametrize("language", ["de", "fr"])
+def test_a_download_takes_the_sound_in_the_language_asked_for(make_crib, site, language):
+    tracks = "".join(
+        f'<AdaptationSet mimeType="audio/mp4" lang="{code}"><Representation id="{code}" '
+        f'codecs="mp4a.40.2" bandwidth="{rate}"><BaseURL>{site.page(f"/{code}", code)}</BaseURL>'
+        "</Representation></AdaptationSet>"
+        for code, rate in (("de", 1000), ("en", 9000))
+    )
+    manifest = f'<MPD xmlns="urn:mpeg:dash:schema:mpd:2011"><Period>{tracks}</Period></MPD>'
+    url = site.page("/talk.mpd", manifest, content_type="application/dash+xml")
+    crib = make_crib(allow_hosts=site.host, mode="full")
+    crib.call("video_download", url=url, format="audio", language=language)
+    fetched = {visit.path for visit in site.visits} - {"/talk.mpd"}
+    assert fetched == {"/de" if language == "de" else "/en"}
+
+
 def test_a_download_cannot_be_led_to_another_private_host(make_crib, keep, site):
     other = keep(Site())
     page = site.page("/watch", f'<title>A</title><video src="{other.url}/clip.mp4"></video>')

@@ -80,6 +80,13 @@ def test_an_unclear_name_changes_nothing(client, root):
     client.ok("torrent_control", action="remove", torrent="aaaaaaaa, bbbbbbbb")
 
 
+def test_the_named_folder_wins_over_automatic_management(client, tmp_path):
+    link = f"magnet:?xt=urn:btih:{'f' * 40}&dn=placed"
+    client.ok("torrent_add", source=link, paused=True, save_path=str(tmp_path))
+    eventually(lambda: "placed" in client.ok("torrent_list"))
+    assert f"In {tmp_path}," in client.ok("torrent_info", torrent="placed")
+
+
 def test_a_search_runs_the_owners_plugin(client):
     eventually(lambda: "shelf" in client.ok("torrent_search"))
     found = client.call("torrent_search", query="atlas")
@@ -107,6 +114,12 @@ def test_version_five_has_other_names_for_pausing(connect, site):
     assert site.visits[-1].body == b"hashes=" + b"e" * 40
 
 
+def test_version_five_turns_a_duplicate_down_by_its_status(connect, site):
+    site.page("/api/v2/torrents/add", "Conflict", content_type="text/plain", status=409)
+    crib = connect(f"qbittorrent={site.url}", "")
+    assert "there already" in crib.fails("torrent_add", source=f"magnet:?xt=urn:btih:{'d' * 40}")
+
+
 def test_seerr(connect, site, asked):
     film = {"id": 19, "mediaType": "movie", "title": "Metropolis", "releaseDate": "1927-02-06"}
     request = {"id": 7, "status": 1, "media": {"mediaType": "movie", "tmdbId": 19}}
@@ -120,6 +133,8 @@ def test_seerr(connect, site, asked):
     assert site.visits[-1].path.endswith("query=a%20b%26c")
     assert site.visits[-1].headers["X-Api-Key"] == "canary-seerr-1"
     assert "request 7: Metropolis (1927), movie 19, pending" in crib.ok("seerr_status")
+    site.page("/api/v1/movie/19", {"message": "Unable to retrieve movie."}, status=500)
+    assert "request 7: title unknown, movie 19" in crib.ok("seerr_status")
     assert crib.ok("seerr_request", kind="tv", id=5) == "Request 7 is pending."
     assert site.visits[-1].json() == {"mediaType": "tv", "mediaId": 5, "seasons": "all"}
     assert "Send POST" in asked[-1]

@@ -117,12 +117,6 @@ SITES = {
         {"search_query": "all:sea AND all:otters", "start": "6"},
         f"Sea otters (2020-01-02)\n{FOUND}",
     ),
-    "mdn": (
-        "/api/v1/search",
-        {"documents": [{"title": "<a>", "mdn_url": "/en-US/docs/a", "summary": "A link."}]},
-        {"page": "2"},
-        "<a>\nhttps://developer.mozilla.org/en-US/docs/a\nA link.",
-    ),
     "mslearn": ("/api/search", {"results": [HIT]}, {"$skip": "6"}, f"Otters\n{FOUND}"),
     "wikipedia": (
         "/w/api.php",
@@ -283,3 +277,23 @@ def test_queries_are_put_as_each_site_takes_them(using, site):
     error = "<feed><entry><title>Error</title><summary>Bad field</summary></entry></feed>"
     site.page("/api/query", error, status=400)
     assert "Bad field" in crib.fails("web_search", query="otters", site="arxiv")
+
+
+def test_mdn_has_ten_to_a_page_whatever_is_asked(using, site):
+    def respond(handler):
+        end = int(asked(handler.visit)["page"]) * 10
+        pages = [{"title": "<a>", "mdn_url": f"/{n}", "summary": ""} for n in range(end - 10, end)]
+        handler.reply({"documents": pages})
+
+    site.routes["/api/v1/search"] = respond
+    results = using("mdn").call("web_search", query="links", site="mdn", page=2).data["results"]
+    wanted = [f"https://developer.mozilla.org/{n}" for n in range(6, 12)]
+    assert [each["url"] for each in results] == wanted
+
+
+@pytest.mark.parametrize("name", ["duckduckgo", "searxng"])
+def test_a_bang_is_searched_for_and_not_obeyed(using, site, name):
+    site.page("/html/", duck_result(FOUND))
+    site.page("/search", {"results": [HIT]})
+    using(name).ok("web_search", query="!!g css !important a!=b")
+    assert asked(site.visits[0])["q"] == '"!!g" css "!important" a!=b'

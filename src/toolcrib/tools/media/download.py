@@ -106,8 +106,13 @@ def video_download(
         raise ToolError("name is a file name without folders, and ends in .%(ext)s.")
     if selector.count("(") != selector.count(")") or re.match(r"[^(]*\)", selector):
         raise ToolError("The brackets in selector don't match.")
+    if not re.fullmatch(r"[A-Za-z0-9-]*", language):
+        raise ToolError("language is a code, such as de or pt-BR.")
     is_sound = format not in ("best", "mp4", "mkv", "webm")
     usual = "ba/b" if is_sound else "bv*+ba/b" if context.commands.find("ffmpeg") else "b"
+    if language:  # Sorting by lang follows the site's own preference, and takes no code.
+        spoken = [f"{each}[language^={language}]" for each in usual.split("/")]
+        usual = "/".join([*spoken, usual])
     options = [*_FIXED_OPTIONS, f"--format=({selector or usual}){_OVER_HTTP}"]
     if format != "best":
         require_program(context, "ffmpeg")
@@ -115,7 +120,7 @@ def video_download(
         options += sound if is_sound else [f"--remux-video={format}"]
     if ffmpeg := context.commands.find("ffmpeg"):
         options.append(f"--ffmpeg-location={ffmpeg}")
-    preferred = {"lang": language, "res": height, "vcodec": codec.replace("any", "")}
+    preferred = {"res": height, "vcodec": codec.replace("any", "")}
     options += [
         f"--format-sort={key}:{value}" for key, value in reversed(preferred.items()) if value
     ]

@@ -25,6 +25,10 @@ class UnknownToIt(ToolError):
     """This version has no such method, or no such search."""
 
 
+class Conflict(ToolError):
+    """It understood, and will not do it."""
+
+
 class Qbittorrent:
     def __init__(self, context: Context) -> None:
         if not (address := context.web.service_address("qbittorrent")):
@@ -100,7 +104,7 @@ class Qbittorrent:
     def _decoded(self, page: Page) -> Any:
         text = page.body.decode(errors="replace")
         if page.status >= 300:
-            failure = UnknownToIt if page.status == 404 else ToolError
+            failure = {404: UnknownToIt, 409: Conflict}.get(page.status, ToolError)
             raise failure(f"qBittorrent answered {page.status}: {text[:200]}")
         if page.media_type == "text/html":
             raise ToolError(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 from urllib.parse import quote, unquote
 
@@ -19,6 +20,7 @@ Filter = Literal["all", "pending", "approved", "processing", "available", "faile
 _KEY = "seerr_api_key"
 _REQUEST_STATES = dict(enumerate(("pending", "approved", "declined", "failed", "completed"), 1))
 _MEDIA_STATES = {2: "requested", 3: "on its way", 4: "partly available", 5: "available"}
+_MEDIA_STATES[6] = "blocklisted or deleted"  # The first in Seerr, the second in Overseerr.
 _SECRET_FIELD = re.compile(r"(?i)key$|token|secret|pass|webhook|authheader")
 
 
@@ -42,7 +44,9 @@ def seerr_status(
     lines = [f"Seerr {version}, {counted(found['pageInfo']['results'], 'request')}."]
     for request in found["results"]:
         kind, number = request["media"]["mediaType"], request["media"]["tmdbId"]
-        title = _title(_ask(context, "GET", f"{kind}/{number}"))
+        title = "title unknown"
+        with suppress(ToolError):  # Seerr answers 500 for one that TMDB has dropped.
+            title = _title(_ask(context, "GET", f"{kind}/{number}"))
         lines.append(f"request {request['id']}: {title}, {kind} {number}, {_state(request)}")
     return Result("\n".join(lines), {"version": version, "count": found["pageInfo"]["results"]})
 

@@ -66,7 +66,9 @@ def _results(context: Context, client: Qbittorrent, search: int) -> Result:
     state = "is still running, with" if found["status"] == "Running" else "found"
     lines = [f"Search {search} {state} {counted(found['total'], 'result')}."]
     for each in best:
-        facts = f"{byte_size(max(each['fileSize'], 0))}, {counted(each['nbSeeders'], 'seed')}"
+        size, seeds = each["fileSize"], each["nbSeeders"]  # -1 where the site doesn't say.
+        facts = byte_size(size) if size >= 0 else "size unknown"
+        facts += f", {counted(seeds, 'seed')}" * (seeds >= 0)
         lines.append(f"{each['fileName']} ({facts}) {each['fileUrl']}")
     context.web.note_links("\n".join(lines))
     return Result("\n".join(lines), {"search": search, "status": found["status"], "results": best})

@@ -13,7 +13,7 @@ from toolcrib.errors import ToolError
 from toolcrib.text.wording import byte_size, counted, listed
 from toolcrib.tools.media.clock import clock
 from toolcrib.tools.media.places import source_file
-from toolcrib.tools.media.qbittorrent import Qbittorrent, UnknownToIt, short_hash
+from toolcrib.tools.media.qbittorrent import Conflict, Qbittorrent, UnknownToIt, short_hash
 
 Action = Literal["pause", "resume", "remove", "recheck", "reannounce", "set"]
 State = Literal["all", "downloading", "seeding", "completed", "paused", "active", "errored"]
@@ -135,6 +135,8 @@ def torrent_add(
     flags = {"paused": paused, "stopped": paused, "sequentialDownload": sequential}
     flags["firstLastPiecePrio"] = ends_first
     form = {name: value for name, value in {**texts, **flags}.items() if value}
+    if save_path:  # Where automatic management is the default, it would overrule the folder.
+        form["autoTMM"] = False
     is_magnet = source.lower().startswith("magnet:?")
     if is_magnet and len(source.splitlines()) > 1:
         raise ToolError("Give one magnet link at a time.")
@@ -143,7 +145,10 @@ def torrent_add(
     details += [f"SHA-256 {hashlib.sha256(content).hexdigest()}"] * bool(content)
     summary = f"Have qBittorrent download and share {source}" + f" in {save_path}" * bool(save_path)
     context.require_outside("qbittorrent add", summary, "\n".join(details))
-    reply = client.post("torrents/add", form | ({"urls": source} if is_magnet else {}), content)
+    try:
+        reply = client.post("torrents/add", form | ({"urls": source} if is_magnet else {}), content)
+    except Conflict:  # From version 5.2 on.
+        reply = "Fails."
     if reply == "Fails.":
         raise ToolError("qBittorrent did not add it: it is there already, or it is not valid.")
     return Result(f"Added it to qBittorrent{', paused' * paused}. torrent_list shows its progress.")

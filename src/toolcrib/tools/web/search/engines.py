@@ -22,7 +22,7 @@ def _duckduckgo(service: Service, query: Query) -> list[Hit]:
     def next_page(number: int, seen: int) -> list[Hit]:
         nonlocal next_form
         if number == 1:
-            reply = service.get("/html/", q=query.text)
+            reply = service.get("/html/", q=_without_bangs(query))
         elif next_form:
             reply = service.post_form("/html/", next_form)
         else:
@@ -47,15 +47,21 @@ def _duckduckgo(service: Service, query: Query) -> list[Hit]:
     return from_own_pages(query, next_page)
 
 
+def _without_bangs(query: Query) -> str:
+    """To DuckDuckGo and SearXNG, a word such as !g means: hand the query to another site."""
+    return re.sub(r'(?<!\S)![^\s"]*(?!\S)', r'"\g<0>"', query.text)
+
+
 def _unwrapped(link: str) -> str:
     return parse_qs(urlsplit(link).query).get("uddg", [link])[0]
 
 
 def _duckduckgo_images(service: Service, query: Query) -> list[Hit]:
-    ticket = re.search(rb"""vqd=["']?([\w-]+)""", service.get("/", q=query.text).body)
+    text = _without_bangs(query)
+    ticket = re.search(rb"""vqd=["']?([\w-]+)""", service.get("/", q=text).body)
     if ticket is None:
         raise ToolError(_TURNED_AWAY)
-    asked = {"q": query.text, "o": "json", "p": 1, "vqd": ticket[1].decode()}
+    asked = {"q": text, "o": "json", "p": 1, "vqd": ticket[1].decode()}
 
     def next_page(number: int, _seen: int) -> list[Hit]:
         referer = {"Referer": f"{service.address}/"}
@@ -69,7 +75,7 @@ def _searxng(service: Service, query: Query) -> list[Hit]:
     def next_page(number: int, seen: int) -> list[Hit]:
         category = "images" if query.images else "general"
         reply = service.get_json(
-            "/search", q=query.text, format="json", categories=category, pageno=number
+            "/search", q=_without_bangs(query), format="json", categories=category, pageno=number
         )
         if not (seen or reply["results"]) and (failed := reply.get("unresponsive_engines")):
             causes = ", ".join(": ".join(each[:2]) for each in failed)
@@ -118,6 +124,7 @@ def _firecrawl(service: Service, query: Query) -> list[Hit]:
             each.get("imageUrl", ""),
         )
         for each in results[query.start :]
+        if each.get("url")
     ]
 
 

@@ -7,7 +7,7 @@ from toolcrib.errors import ToolError
 from toolcrib.formats.feeds import read_feed
 from toolcrib.formats.web_page import plain_text
 from toolcrib.text.ranking import FILLER, keywords
-from toolcrib.tools.web.search.hits import Hit, Query, Source
+from toolcrib.tools.web.search.hits import Hit, Query, Source, from_own_pages
 from toolcrib.tools.web.search.youtube import search_youtube
 from toolcrib.tools.web.service import Api, Service
 
@@ -90,13 +90,14 @@ def _arxiv_terms(text: str) -> dict[str, str]:
 
 
 def _mdn(service: Service, query: Query) -> list[Hit]:
-    reply = service.get_json(
-        "/api/v1/search", q=query.text, locale="en-US", size=query.count, page=query.page
-    )
-    return [
-        Hit(each["title"], f"https://developer.mozilla.org{each['mdn_url']}", each["summary"])
-        for each in reply["documents"]
-    ]
+    def next_page(number: int, _seen: int) -> list[Hit]:  # Always ten to a page.
+        reply = service.get_json("/api/v1/search", q=query.text, locale="en-US", page=number)
+        return [
+            Hit(each["title"], f"https://developer.mozilla.org{each['mdn_url']}", each["summary"])
+            for each in reply["documents"]
+        ]
+
+    return from_own_pages(query, next_page)
 
 
 def _microsoft_learn(service: Service, query: Query) -> list[Hit]:
