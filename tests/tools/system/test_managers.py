@@ -2,16 +2,21 @@
 
 import platform
 import plistlib
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from toolcrib.errors import ToolError
+from toolcrib.tools.system import variables
 from toolcrib.tools.system.timetable import Timetable
+from toolcrib.tools.system.windows_tasks import batch_script
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="The stand-ins are sh scripts")
 
@@ -28,7 +33,7 @@ _THEIRS = b"# caf\xe9\nMAILTO=ann\n\n5 4 * * * fetch --token abcd1234 \\%d  \n"
 @pytest.fixture(autouse=True)
 def programs(tmp_path, monkeypatch):
     (folder := tmp_path / "bin").mkdir()
-    names = ("crontab", "systemctl", "launchctl", "schtasks", "net")
+    names = ("crontab", "systemctl", "launchctl", "schtasks", "net", "taskkill")
     for name in names:
         (folder / name).write_text(f"#!/bin/sh\n{_CRONTAB if name == 'crontab' else _RECORDER}\n")
         (folder / name).chmod(0o700)
@@ -129,18 +134,50 @@ def test_what_launchd_is_told(crib, programs, monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("when", "flags"),
+    ("when", "parts"),
     [
-        ("every 2 hours", "/SC|MINUTE|/MO|120|/ST|00:00|"),
-        ("daily at 9:05", "/SC|DAILY|/ST|09:05|"),
-        ("mon, fri at noon", "/SC|WEEKLY|/D|MON,FRI|/ST|12:00|"),
-        ("monthly", "/SC|MONTHLY|/D|1|/M|*|/ST|00:00|"),
+        ("every 2 hours", ["PT120M</Interval><Duration>PT1321M", "T00:00:00", "<ScheduleByDay>"]),
+        ("5 9,10,17 * * *", ["T09:05:00", "T10:05:00", "T17:05:00"]),
+        ("mon, fri at noon", ["T12:00:00", "<DaysOfWeek><Monday/><Friday/></"]),
+        ("monthly", ["<DaysOfMonth><Day>1</Day></", "<January/>", "<December/>"]),
     ],
 )
-def test_what_task_scheduler_is_told(crib, programs, monkeypatch, when, flags):
+def test_what_task_scheduler_is_told(crib, programs, monkeypatch, when, parts):
     monkeypatch.setattr(platform, "system", lambda: "Windows")
+    (programs / "schtasks").write_text('#!/bin/sh\n[ "$4" != /XML ] || cp "$5" "$0.xml"\n')
     crib.ok("schedule_create", name="a", command="true", when=when)
-    assert calls(programs, "schtasks")[-1].endswith(flags)
+    definition = programs / "schtasks.xml"
+    assert ElementTree.parse(definition).findtext(".//{*}DisallowStartIfOnBatteries") == "false"
+    assert all(part in definition.read_text("utf-16") for part in parts)
+
+
+def test_a_percent_sign_means_in_a_script_what_it_does_at_the_prompt():
+    script = batch_script("curl x/a%20%C3%A9 -o %date:/=-% %Path%", Path("50%"), Path("log"))
+    assert 'cd /d "50%%"' in script
+    assert script.endswith("\ncurl x/a%%20%%C3%%A9 -o %date:/=-% %Path%\n")
+
+
+def test_windows_restarts_a_service_that_was_stopped(crib, programs, monkeypatch):
+    monkeypatch.setattr(platform, "system", lambda: "Windows")
+    with (programs / "net").open("a") as script:
+        script.write('[ "$1" = start ] || { echo "Type NET HELPMSG 3521." >&2; exit 2; }\n')
+    crib.ok("service_control", name="Spooler", action="restart")
+    assert calls(programs, "net") == ["stop|Spooler|", "start|Spooler|"]
+
+
+def test_windows_asks_a_program_to_close_unless_forced(crib, programs, monkeypatch):
+    monkeypatch.setattr(platform, "system", lambda: "Windows")
+    (programs / "taskkill").write_text('#!/bin/sh\nkill -USR1 "$2"\n')
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as process:
+        crib.call("process_kill", process=str(process.pid))
+    assert process.returncode == -signal.SIGUSR1
+
+
+def test_saved_variables_are_read_in_the_light_of_each_other(monkeypatch):
+    monkeypatch.setenv("PATH", "venv;system")
+    machine = {"PATH": "system;%Java_Home%/bin", "JAVA_HOME": "jdk", "USERNAME": "SYSTEM"}
+    fresh = variables._refreshed(machine, {"PRICE": "$PATH %PRICE%"})
+    assert fresh == {"PATH": "venv;system;jdk/bin", "JAVA_HOME": "jdk", "PRICE": "$PATH %PRICE%"}
 
 
 @pytest.mark.parametrize(

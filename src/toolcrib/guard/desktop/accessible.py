@@ -1,6 +1,5 @@
 """Windows, macOS and Wayland, through the accessibility interface that xa11y gives them all."""
 
-import ctypes
 import sys
 import time
 import zlib
@@ -12,7 +11,7 @@ import xa11y
 from PIL import Image
 
 from toolcrib.errors import ToolError, Unsupported
-from toolcrib.guard.desktop import win32
+from toolcrib.guard.desktop import quartz, win32
 from toolcrib.guard.desktop.windows import (
     PLATFORMS,
     Box,
@@ -49,7 +48,7 @@ def accessible_windows(pid: int | None = None) -> Iterator[tuple[Window, xa11y.E
         with suppress(xa11y.PlatformError):  # It ended just now, or hangs.
             elements: list[xa11y.Element] = app.windows()
             for element in elements:
-                mark = zlib.crc32((element.stable_id or element.name or "").encode())
+                mark = zlib.crc32(_identity(element, elements).encode())
                 window = Window(
                     id=f"{app.pid}-{mark:x}",
                     title=element.name or "",
@@ -61,6 +60,21 @@ def accessible_windows(pid: int | None = None) -> Iterator[tuple[Window, xa11y.E
                     maximized=bool(element.maximized),
                 )
                 yield window, element
+
+
+def _identity(element: xa11y.Element, siblings: list[xa11y.Element]) -> str:
+    """On macOS a stable_id names a kind of window, so two documents can share one."""
+    alike = [each for each in siblings if each.stable_id == element.stable_id]
+    if element.stable_id and len(alike) == 1:
+        return element.stable_id
+    is_ambiguous = [each.name for each in alike].count(element.name) > 1
+    return f"{element.stable_id} {element.name} {box_of(element) if is_ambiguous else ''}"
+
+
+def handles_in(window: Window) -> list[win32.Handle]:
+    """On Windows: the window's own, then those of all its child windows."""
+    kind, _, number = (element_of(window).stable_id or "").partition(":")
+    return win32.handles_from(int(number, 16)) if kind == "hwnd" else []
 
 
 def element_of(window: Window) -> xa11y.Element:
@@ -97,12 +111,16 @@ class AccessibleDesktop:
         shot = xa11y.screenshot(region=box)
         image = Image.frombytes("RGBA", (shot.width, shot.height), shot.pixels).convert("RGB")
         size = round(shot.width / shot.scale), round(shot.height / shot.scale)
-        return image, box or Box(*shot.image_to_desktop(0, 0), *size)
+        if box:
+            return image, box
+        # xa11y maps no point where the corner of several screens lies on none of them.
+        corner = win32.desktop_corner() if sys.platform == "win32" else shot.image_to_desktop(0, 0)
+        return image, Box(*corner, *size)
 
     def pointer(self) -> Point | None:
         if sys.platform == "win32":
             return win32.pointer()
-        return _mac_pointer() if sys.platform == "darwin" else None
+        return quartz.pointer() if sys.platform == "darwin" else None
 
     def window_at(self, point: Point) -> Window | None:
         """Only Windows tells the stacking order. Elsewhere, the active window counts as on top."""
@@ -121,10 +139,14 @@ class AccessibleDesktop:
 class SimulatedDevices:
     def __init__(self) -> None:
         self._input = xa11y.input_sim()
+        self._moved_to: Point | None = None
 
     def key(self, name: str, down: bool) -> None:
+        is_capital = len(name) == 1 and "A" <= name <= "Z"  # xa11y knows only unshifted keys.
+        names = ("Shift", name.lower()) if is_capital else (name,)
         try:
-            (self._input.key_down if down else self._input.key_up)(name)
+            for each in names if down else reversed(names):
+                (self._input.key_down if down else self._input.key_up)(each)
         except ValueError:
             raise Unsupported(f"the key {name} needs X11.", ("linux",)) from None
 
@@ -132,34 +154,26 @@ class SimulatedDevices:
         self._input.type_text(text)
 
     def move(self, point: Point) -> None:
-        self._input.move_to(point)
+        (quartz.move if sys.platform == "darwin" else self._input.move_to)(point)
+        self._moved_to = point
 
     def button(self, button: Button, down: bool) -> None:
-        (self._input.mouse_down if down else self._input.mouse_up)(_plain(button))
+        if sys.platform == "darwin":
+            # The system may not have caught up with a move that was posted just now.
+            quartz.press(_plain(button), down, self._moved_to or quartz.pointer())
+        else:
+            (self._input.mouse_down if down else self._input.mouse_up)(_plain(button))
 
     def click(self, point: Point, button: Button, count: int) -> None:
         self._input.click(point, button=_plain(button), count=count)
 
     def scroll(self, point: Point, right: int, down: int) -> None:
-        self._input.scroll(point, right, down)
+        """xa11y passes the signs on, but up is positive on Windows, and up and left on macOS."""
+        across, along = {"win32": (1, -1), "darwin": (-1, -1)}.get(sys.platform, (1, 1))
+        self._input.scroll(point, right * across, down * along)
 
 
 def _plain(button: Button) -> Literal["left", "right", "middle"]:
     if button == "back" or button == "forward":
         raise Unsupported(f"the {button} button needs X11.", ("linux",))
     return button
-
-
-class _CGPoint(ctypes.Structure):
-    _fields_ = (("x", ctypes.c_double), ("y", ctypes.c_double))
-
-
-def _mac_pointer() -> Point:
-    quartz = ctypes.CDLL(
-        "/System/Library/Frameworks/ApplicationServices.framework/ApplicationServices"
-    )
-    quartz.CGEventCreate.restype, quartz.CGEventGetLocation.restype = ctypes.c_void_p, _CGPoint
-    event = ctypes.c_void_p(quartz.CGEventCreate(None))
-    place = quartz.CGEventGetLocation(event)
-    quartz.CFRelease(event)
-    return round(place.x), round(place.y)

@@ -18,6 +18,7 @@ _COPY_IMAGE = (
     "c.copy_image(sys.stdin.buffer.read(), *map(int, sys.argv[1:]), detach=True)"
 )
 _PATIENCE_SECONDS = 10
+_HELD = "The clipboard did not take it. Another program may be holding it."
 
 
 def read_text() -> str | None:
@@ -39,7 +40,7 @@ def write_text(text: str) -> None:
     if text:
         _copy(_COPY_TEXT, text.encode(), (), lambda: read_text() == text)
     else:
-        copykitten.clear()
+        _clear()
 
 
 def write_image(image: Image.Image) -> None:
@@ -47,8 +48,15 @@ def write_image(image: Image.Image) -> None:
         found = read_image()
         return found is not None and found.size == image.size
 
-    copykitten.clear()
+    _clear()
     _copy(_COPY_IMAGE, image.convert("RGBA").tobytes(), image.size, has_arrived)
+
+
+def _clear() -> None:
+    try:
+        copykitten.clear()
+    except copykitten.CopykittenError:
+        raise ToolError(_HELD) from None
 
 
 def _copy(code: str, data: bytes, size: tuple[int, ...], has_arrived: Callable[[], bool]) -> None:
@@ -59,5 +67,5 @@ def _copy(code: str, data: bytes, size: tuple[int, ...], has_arrived: Callable[[
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while not has_arrived():
         if time.monotonic() > deadline:
-            raise ToolError("The clipboard did not take it. Another program may be holding it.")
+            raise ToolError(_HELD)
         time.sleep(0.01)

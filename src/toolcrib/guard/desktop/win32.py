@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from toolcrib.errors import ToolError, Unsupported
-from toolcrib.guard.desktop.windows import Point, Window
+from toolcrib.guard.desktop.windows import Point
 
 MESSAGES = {
     "WM_SETTEXT": 0x000C,
@@ -58,11 +58,14 @@ def pid_at(point: Point) -> int:
     return _pid(user32().GetAncestor(user32().WindowFromPoint(POINT(*point)), root_window))
 
 
-def handles_in(window: Window) -> list[Handle]:
-    """The window's own, then those of all its child windows."""
-    ours = [each for each in _children(0) if _pid(each) == window.pid]
-    tops = [each for each in ours if _describe(each).text == window.title][:1]
-    return [_describe(each) for top in tops for each in (top, *_children(top))]
+def desktop_corner() -> Point:
+    """The top left of the rectangle around all screens."""
+    left, top = 76, 77
+    return user32().GetSystemMetrics(left), user32().GetSystemMetrics(top)
+
+
+def handles_from(top: int) -> list[Handle]:
+    return [_describe(each) for each in (top, *_children(top))]
 
 
 def send(handle: int, message: int, wparam: int, lparam: int, text: str) -> tuple[int, str]:
@@ -89,7 +92,6 @@ def announce_variables() -> None:
 
 
 def _children(parent: int) -> list[int]:
-    """Those of 0 are the top-level windows."""
     found: list[int] = []
     if sys.platform == "win32":
 

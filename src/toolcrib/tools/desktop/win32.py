@@ -13,9 +13,12 @@ from toolcrib.text.display import one_line
 from toolcrib.tools.desktop.capture import consent
 from toolcrib.tools.shell.report import PATIENCE_SECONDS
 
+_INSTALLED_IN = ("%PROGRAMFILES%", r"%LOCALAPPDATA%\Programs")
 _PRELUDE = """#Requires AutoHotkey v2.0
 #NoTrayIcon
+#SingleInstance Off
 #Warn All, StdOut
+#Warn Unreachable, Off
 FileEncoding "UTF-8-RAW"
 OnError((problem, *) => (FileAppend(problem.Message "`n", "**"), ExitApp(1)))
 CoordMode "Mouse", "Window"
@@ -55,10 +58,12 @@ def window_message(
 
     win32.user32()
     with choosing.open_desktop() as desktop:
+        from toolcrib.guard.desktop.accessible import handles_in
+
         target = choosing.find_window(desktop, window)
+        handles = handles_in(target)
     if not message:
         consent(context).to_see(target)
-        handles = win32.handles_in(target)
         lines = [f'{each.number} {each.kind} "{one_line(each.text, 80)}"' for each in handles]
         return Result("\n".join(lines), {"handles": [asdict(each) for each in handles]})
     try:
@@ -66,7 +71,7 @@ def window_message(
     except ValueError:
         raise ToolError(f"A message is a number, or one of {', '.join(win32.MESSAGES)}.") from None
     consent(context).to_control(target, f"send {message}({wparam}, {lparam}, {text!r}) to {handle}")
-    numbers = [each.number for each in win32.handles_in(target)]
+    numbers = [each.number for each in handles]
     if not numbers or handle not in (0, *numbers):
         raise ToolError(f"{target} has no such handle. Leave message out to list them.")
     answer, read = win32.send(handle or numbers[0], number, wparam, lparam, text)
@@ -94,8 +99,10 @@ def autohotkey_run(context: Context, script: str, window: str = "") -> Result:
 def _run_script(context: Context, script: str, window: str) -> Result:
     from toolcrib.guard.machine import Machine
 
-    folder = os.path.join(os.environ.get("PROGRAMFILES", ""), "AutoHotkey", "v2")
-    names = ("autohotkey", "AutoHotkey64", os.path.join(folder, "AutoHotkey64.exe"))
+    # It is installed for all users, or for this one.
+    folders = filter(os.path.isabs, map(os.path.expandvars, _INSTALLED_IN))
+    installed = [os.path.join(each, "AutoHotkey", "v2", "AutoHotkey64.exe") for each in folders]
+    names = ("autohotkey", "AutoHotkey64", *installed)
     machine = Machine(context.settings, context.files, ("utf-8", "replace"))
     if not (program := next(filter(machine.find, names), None)):
         raise SetupError("AutoHotkey is missing. Install it: winget install AutoHotkey.AutoHotkey")

@@ -62,9 +62,11 @@ def _cpu_model(context: Context) -> str:
 
 
 def _memory(_: Context) -> Facts:
-    memory, swap = psutil.virtual_memory(), psutil.swap_memory()
+    memory = psutil.virtual_memory()
     yield from {"total": Bytes(memory.total), "free": Bytes(memory.available)}.items()
-    yield from {"used_percent": memory.percent, "swap_used": Bytes(swap.used)}.items()
+    yield "used_percent", memory.percent
+    with suppress(RuntimeError):  # Windows with its performance counters off.
+        yield "swap_used", Bytes(psutil.swap_memory().used)
 
 
 def _disk(context: Context) -> Facts:

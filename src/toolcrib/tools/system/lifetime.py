@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import platform
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
@@ -101,16 +102,19 @@ def process_kill(context: Context, process: str, tree: bool = False, force: bool
     summary = f"End {listed([f'{each.name()} ({each.pid})' for each in found])}{how}"
     context.require_outside(f"end {found[0].name()}{how}", summary, detail)
     below = [child for each in found for child in each.children(recursive=True)] if tree else []
-    return _end(list(dict.fromkeys([*found, *below])), force)
+    return _end(context, list(dict.fromkeys([*found, *below])), force)
 
 
-def _end(processes: list[Process], force: bool) -> Result:
+def _end(context: Context, processes: list[Process], force: bool) -> Result:
     import psutil
 
     denied = []
     for process in processes:
         try:
-            (process.kill if force else process.terminate)()
+            if force:
+                process.kill()
+            else:
+                _ask_to_end(context, process)
         except psutil.AccessDenied:
             denied.append(process.pid)
         except psutil.NoSuchProcess:
@@ -124,3 +128,14 @@ def _end(processes: list[Process], force: bool) -> Result:
     sentences += [f"Still running: {listed(left)}.{' Try force=true.' * (not force)}"] * bool(left)
     data = {"ended": ended, "running": left + denied}
     return Result(" ".join(sentences), data, ok=not (left or denied))
+
+
+def _ask_to_end(context: Context, process: Process) -> None:
+    """On Windows, `terminate` is `kill`. taskkill closes the windows, so that work can be saved."""
+    from toolcrib.guard.machine import Machine, ProgramFailed
+
+    if platform.system() != "Windows":
+        process.terminate()
+    elif process.is_running():
+        with suppress(ProgramFailed):  # It has no window, and is reported as still running.
+            Machine(context.settings, context.files).change(["taskkill", "/PID", str(process.pid)])

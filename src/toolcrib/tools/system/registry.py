@@ -191,3 +191,5 @@ def _opened(
         raise ToolError(f"{key}, or that value in it, does not exist.") from None
     except PermissionError:
         raise ToolError(f"{key} needs an administrator.") from None
+    except OSError as error:
+        raise ToolError(f"Windows refused that for {key}: {error.strerror}") from None

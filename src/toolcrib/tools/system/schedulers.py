@@ -13,7 +13,8 @@ from typing import Any
 from toolcrib.errors import SetupError, ToolError
 from toolcrib.guard.machine import Machine, ProgramFailed
 from toolcrib.tools.system.services import launchd_domain
-from toolcrib.tools.system.timetable import MONTHS, WEEKDAYS, Timetable
+from toolcrib.tools.system.timetable import Timetable
+from toolcrib.tools.system.windows_tasks import task_definition
 
 _CRON_MARK = " # toolcrib:"
 _MOST_LAUNCHD_INTERVALS = 1000
@@ -104,8 +105,13 @@ class TaskScheduler:
         return f"\\toolcrib\\{name}" in self._names()
 
     def add(self, name: str, timetable: Timetable, script: Path) -> None:
-        task = ["/TN", f"\\toolcrib\\{name}", "/TR", f'"{script}"']
-        self.machine.change(["schtasks", "/Create", *task, *_schtasks_flags(timetable)])
+        file = script.with_suffix(".xml")
+        file.write_bytes(task_definition(timetable, script))
+        task = ["/TN", f"\\toolcrib\\{name}", "/XML", str(file)]
+        try:
+            self.machine.change(["schtasks", "/Create", *task])
+        finally:
+            file.unlink()
 
     def remove(self, name: str) -> None:
         self.machine.change(["schtasks", "/Delete", "/TN", f"\\toolcrib\\{name}", "/F"])
@@ -128,18 +134,3 @@ def _calendar_intervals(timetable: Timetable) -> list[dict[str, int]]:
     if len(intervals) > _MOST_LAUNCHD_INTERVALS:
         raise ToolError("That timetable is too intricate for launchd. Give a simpler one.")
     return intervals
-
-
-def _schtasks_flags(timetable: Timetable) -> list[str]:
-    minutes, hours, days, months, weekdays = timetable
-    minutes, hours = minutes or tuple(range(60)), hours or tuple(range(24))
-    times = [hour * 60 + minute for hour in hours for minute in minutes]
-    start, gap = ["/ST", f"{times[0] // 60:02}:{times[0] % 60:02}"], 1440 // len(times)
-    if not (days or months or weekdays) and times == list(range(times[0], 1440, gap)):
-        return [*(["/SC", "MINUTE", "/MO", str(gap)] if times[1:] else ["/SC", "DAILY"]), *start]
-    if len(times) == 1 and weekdays and not (days or months):
-        return ["/SC", "WEEKLY", "/D", ",".join(WEEKDAYS[d][:3].upper() for d in weekdays), *start]
-    if len(times) == 1 and len(days) == 1 and not weekdays:
-        names = ",".join(MONTHS[month - 1].upper() for month in months) or "*"
-        return ["/SC", "MONTHLY", "/D", str(days[0]), "/M", names, *start]
-    raise ToolError("Task Scheduler takes an even interval, or one time daily, weekly or monthly.")

@@ -53,8 +53,9 @@ class _Task:
 
     def save(self, command: str, when: str, cwd: Path) -> None:
         if os.name == "nt":
-            start = f'@chcp 65001 >nul\n@cd /d "{cwd}" || exit /b\n@call :task >"{self.log}" 2>&1\n'
-            script = f"{start}@exit /b\n:task\n{command}\n"
+            from toolcrib.tools.system.windows_tasks import batch_script
+
+            script = batch_script(command, cwd, self.log)
         else:
             # Schedulers give a bare PATH, on which few of the user's programs would be found.
             path, here = shlex.quote(os.environ.get("PATH", os.defpath)), shlex.quote(str(cwd))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import platform
 import re
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
 
 from toolcrib.core.context import Context
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 Action = Literal["start", "stop", "restart"]
 _Row = tuple[str, str, str]
+_NOT_STARTED = "NET HELPMSG 3521"
+"""How `net stop` says so, in any language."""
 
 
 @tool(
@@ -57,6 +60,8 @@ def service_control(context: Context, name: str, action: Action, *, user: bool =
         action: What to do.
         user: With systemd, one of the user's own services.
     """
+    from toolcrib.guard.machine import ProgramFailed
+
     machine, name = _machine(context), name.strip()
     if not re.fullmatch(r"\w[\w@.:$\\ -]{0,255}", name):
         raise ToolError("Give one service's name, as service_list shows it.")
@@ -66,7 +71,11 @@ def service_control(context: Context, name: str, action: Action, *, user: bool =
     for words in commands:
         machine.check(tuple(words))
     for words in commands:
-        machine.change(words)
+        try:
+            machine.change(words)
+        except ProgramFailed as error:
+            if not (action == "restart" and _NOT_STARTED in str(error)):
+                raise
     done = {"start": "Started", "stop": "Stopped", "restart": "Restarted"}[action]
     return Result(f"{done} {name}.")
 
@@ -121,5 +130,9 @@ def _windows_services(machine: Machine, _user: bool) -> list[_Row]:
     machine.reader.conversation.read_private_data = True
     rows: list[_Row] = []
     if sys.platform == "win32":
-        rows = [(s.name(), s.status(), s.display_name() or "") for s in psutil.win_service_iter()]
+        for service in psutil.win_service_iter():
+            state = "unknown"
+            with suppress(psutil.Error, OSError):  # Some answer only an administrator.
+                state = service.status()
+            rows.append((service.name(), state, service.display_name() or ""))
     return rows

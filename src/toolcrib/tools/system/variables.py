@@ -98,15 +98,29 @@ def env_refresh(context: Context) -> Result:
     """Take up the saved environment variables, as after an install. Windows only."""
     _require_windows("only Windows keeps saved variables in one place. Restart toolcrib.")
     context.require_outside("refresh variables", "Reload the saved environment variables")
-    machine, user = _saved(of_user=False), _saved(of_user=True)
-    path = os.pathsep.join(filter(None, (machine.get("PATH"), user.get("PATH"))))
-    machine.pop("USERNAME", None)  # The machine's is SYSTEM.
-    saved = {
-        key: os.path.expandvars(text) for key, text in {**machine, **user, "PATH": path}.items()
-    }
+    saved = _refreshed(_saved(of_user=False), _saved(of_user=True))
     changed = sorted(name for name, value in saved.items() if os.environ.get(name) != value)
     os.environ.update(saved)
     return Result(f"Changed: {', '.join(changed) or 'nothing'}.", {"changed": changed})
+
+
+def _refreshed(machine: dict[str, str], user: dict[str, str]) -> dict[str, str]:
+    """An installer's %JAVA_HOME% in PATH means its new value. This process's own folders stay."""
+    saved = machine | user
+    saved.pop("USERNAME", None)  # The machine's is SYSTEM.
+    saved["PATH"] = f"{machine.get('PATH', '')};{user.get('PATH', '')}"
+
+    def expanded(text: str, within: tuple[str, ...]) -> str:
+        def value(found: re.Match[str]) -> str:
+            if (name := found[1].upper()) in saved and name not in within:
+                return expanded(saved[name], (*within, name))
+            return os.environ.get(name, found[0])
+
+        return re.sub(r"%([^%;]+)%", value, text)
+
+    fresh = {name: expanded(text, (name,)) for name, text in saved.items()}
+    folders = f"{os.environ.get('PATH', '')};{fresh['PATH']}".split(";")
+    return fresh | {"PATH": ";".join(dict.fromkeys(filter(None, folders)))}
 
 
 def _appended(folders: str, folder: str) -> str:
