@@ -297,3 +297,9 @@ def test_a_bang_is_searched_for_and_not_obeyed(using, site, name):
     site.page("/search", {"results": [HIT]})
     using(name).ok("web_search", query="!!g css !important a!=b")
     assert asked(site.visits[0])["q"] == '"!!g" css "!important" a!=b'
+
+
+def test_github_says_what_was_wrong_with_a_query(using, site):
+    refusal = {"message": "Validation Failed", "errors": [{"message": "The search is too long."}]}
+    site.page("/search/repositories", refusal, status=422)
+    assert "is too long" in using("github").fails("web_search", query="otters", site="github")

@@ -125,6 +125,8 @@ def _reason_in(body: bytes) -> str:
         reason = reply.get("error") or reply.get("message") or ""
         if isinstance(reason, dict):
             reason = reason.get("detail") or reason.get("message") or ""
+        if reason == "Validation Failed":  # GitHub gives the cause apart.
+            reason = "; ".join(each.get("message", reason) for each in reply.get("errors") or [{}])
         return f" {str(reason)[:200].rstrip('.')}." if reason else ""
     return ""
 
