@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from urllib.parse import parse_qsl
 
 import pytest
@@ -99,6 +100,13 @@ def test_a_page_cannot_reach_what_the_guard_keeps_closed(browsing, site, keep, r
     assert "Buy" in crib.ok("browser_open", url=url)
 
 
+def test_an_error_page_does_not_interrupt_the_next_visit(browsing, site, dead_url, monkeypatch):
+    monkeypatch.setattr("toolcrib.tools.browser.window._QUIET_SECONDS", 0)
+    crib = browsing(allow_hosts=("127.0.0.1",))
+    crib.fails("browser_open", url=dead_url.replace("http:", "https:"))
+    assert "Calm" in crib.ok("browser_open", url=site.page("/", "Calm"))
+
+
 def test_private_data_is_not_typed_unasked(browsing, site, root, monkeypatch):
     monkeypatch.setattr(addresses, "is_public", lambda address: True)
     (root / "diary.txt").write_text("private")
@@ -120,6 +128,8 @@ def test_web_fetch_runs_the_scripts_of_an_empty_page(browsing, site):
 
 
 def test_a_page_that_hangs_is_given_up_on(browsing, site):
-    crib = browsing(allow_hosts=(site.host,), mode="full", web_timeout=3)
-    url = site.page("/", "Calm")
-    assert "did not respond" in crib.fails("browser_script", url=url, script="while (true) {}")
+    patient = browsing(allow_hosts=(site.host,), mode="full")
+    patient.ok("browser_open", url=site.page("/", "Calm"))
+    hasty = browsing(allow_hosts=(site.host,), mode="full", web_timeout=1)
+    hasty.session = replace(hasty.session, conversation=patient.session.conversation)
+    assert "did not respond" in hasty.fails("browser_script", script="while (true) {}")

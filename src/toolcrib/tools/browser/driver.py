@@ -38,6 +38,7 @@ _CHROME_FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
     "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-auto-reload",  # An error page would try its address again, during a later call.
 ]
 _FIREFOX_PREFERENCES: dict[str, str | float | bool] = {
     "media.peerconnection.enabled": False,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable
 from contextlib import closing, suppress
@@ -18,13 +19,14 @@ from toolcrib.tools.browser.driver import BrowserError, Value, launch, run
 
 if TYPE_CHECKING:
     import httpx2
-    from playwright.async_api import Browser, Dialog, Page, Playwright, Request
+    from playwright.async_api import Browser, Dialog, Frame, Page, Playwright, Request, Response
 
 _START_SECONDS = 60
 _ELEMENT_SECONDS = 5
 _QUIET_SECONDS = 0.25
 _SETTLE_SECONDS = 4
 _MAX_TABS = 8
+_SHOWS_ERROR_PAGE = re.compile(r"net::ERR_(?!ABORTED)|NS_ERROR_")
 
 
 class Window:
@@ -70,11 +72,9 @@ class Window:
         """Go to `url`, if the guard allows. Returns the HTTP status."""
         url = self.context.web.admit_with_fragment(url)
         self._proxy.refusals.clear()
-        patience = self.context.settings.web_timeout * 1000
         try:
-            reply = self.do(self.page.goto(url, wait_until="domcontentloaded", timeout=patience))
+            reply = self.do(self._visit(url), self.context.settings.web_timeout + _ELEMENT_SECONDS)
         except BrowserError:
-            self.settle()  # Its error page would interrupt the next visit.
             self._proxy.raise_refusal()
             raise
         if reply and REFUSAL_HEADER in reply.headers:
@@ -108,6 +108,28 @@ class Window:
         if self._playwright:
             run(self._playwright.stop(), _START_SECONDS)
         self._proxy.close()
+
+    async def _visit(self, url: str) -> Response | None:
+        """A failure waits for its error page, which would otherwise interrupt the next visit."""
+        from playwright.async_api import Error
+
+        page, has_moved = self.page, asyncio.Event()
+
+        def note_move(frame: Frame) -> None:
+            if frame is page.main_frame:
+                has_moved.set()
+
+        page.on("framenavigated", note_move)
+        try:
+            patience = self.context.settings.web_timeout * 1000
+            return await page.goto(url, wait_until="domcontentloaded", timeout=patience)
+        except Error as error:
+            if _SHOWS_ERROR_PAGE.search(error.message):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(has_moved.wait(), _SETTLE_SECONDS)
+            raise
+        finally:
+            page.remove_listener("framenavigated", note_move)
 
     async def _start(self) -> None:
         from playwright.async_api import async_playwright
