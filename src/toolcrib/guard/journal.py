@@ -154,6 +154,11 @@ class Journal:
     def position(self) -> int:
         return int(self._database.value("SELECT max(id) FROM steps") or 0)
 
+    def revision(self) -> str:
+        """Changes as each step is recorded, which precedes its effect, and as an undo ends."""
+        undone = self._database.value("SELECT sum(id) FROM changes WHERE undone")
+        return f"{self.position()}-{undone}"
+
     def steps_since(self, position: int) -> list[Step]:
         sql = "SELECT step FROM steps WHERE id > ? ORDER BY id"
         return [_step(row) for row in self._database.run(sql, (position,))]

@@ -32,7 +32,7 @@ def _state(desk: Desk) -> dict[str, Any]:
     runtime = desk.runtime
     return {
         "call": runtime.audit.latest(),
-        "journal": runtime.journal.position(),
+        "journal": runtime.journal.revision(),
         "approvals": [approval.id for approval in runtime.approvals.pending()],
         "asking": [name for name, chat in list(desk.chats.items()) if chat.asking is not None],
         "mode": runtime.settings.mode,

@@ -39,7 +39,8 @@ function Opened({ skill, onClose }) {
 export function Skills() {
   const [words, setWords] = useState("");
   const [opened, open] = useState(null);
-  const loaded = useLoad("skills", {}, pulse.use().journal);
+  const { call, journal } = pulse.use();
+  const loaded = useLoad("skills", {}, [call, journal]);
   const close = () => open(null);
   const matches = (skill) =>
     `${skill.name} ${skill.description}`.toLowerCase().includes(words.toLowerCase());
