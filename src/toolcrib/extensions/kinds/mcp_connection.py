@@ -21,6 +21,7 @@ from toolcrib.errors import ToolError
 from toolcrib.extensions.kinds.mcp_config import Server
 
 T = TypeVar("T")
+_STARTING_SECONDS = 30
 _CLOSING_SECONDS = 10
 _LOG_TAIL = 600
 
@@ -30,6 +31,7 @@ class Connection:
         """`folder` is for its log, and is its current folder, which a workspace must never be."""
         self._server, self._folder, self._timeout = server, folder, timeout
         self._log = folder / "server.log"
+        self._starting_seconds = max(timeout, _STARTING_SECONDS)
         self._status = 0
         self._client: Future[Client] = Future()
         self._loop = asyncio.new_event_loop()
@@ -49,7 +51,7 @@ class Connection:
             return await asyncio.wait_for(work(client), self._timeout)
 
         try:
-            client = self._client.result(self._timeout)
+            client = self._client.result(self._starting_seconds)
             return asyncio.run_coroutine_threadsafe(in_time(client), self._loop).result()
         except Exception as error:
             is_healthy = self.is_open and self._status < 300
@@ -103,6 +105,8 @@ class Connection:
     def _told(self, error: BaseException) -> str:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
+        if isinstance(error, TimeoutError) and not self._client.done():
+            return f"The server did not start in {self._starting_seconds:g} s."
         if isinstance(error, TimeoutError):
             return f"The server gave no answer in {self._timeout:g} s. It may have acted even so."
         if self._status in (401, 403):
