@@ -1,10 +1,12 @@
 import os
+import signal
 from contextlib import ExitStack, closing
 from itertools import count
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from support.crib import Crib
 from support.processes import Served
@@ -22,6 +24,15 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Hypothesis also draws on the constants of each module imported so far. The examples would then
+# depend on which tests a worker happened to run before.
+providers.is_local_module_file = lambda _file: False
+
+# Under nohup or in the background these are ignored, which every process that a test starts would
+# inherit. A handler is not inherited.
+for number in (each for each in signal.Signals if each.name in ("SIGINT", "SIGHUP")):
+    if signal.getsignal(number) is signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 _SETTING_VARIABLES = ("TOOLCRIB_", "LM_STUDIO_", "FLASK_", "SUMMARY_", "LITELLM_", "LLM_PROVIDER")
 

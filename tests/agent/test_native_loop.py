@@ -136,10 +136,7 @@ def test_with_no_prompt_it_is_a_chat_that_remembers(model):
 @needs_posix
 def test_ctrl_c_stops_and_leaves_an_undoable_change(model, root):
     model.script(calls("file_write", path="a.txt", content="x"), Reply("Late.", delay=20))
-    # A suite that was started in the background would pass on an ignored SIGINT.
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen([*TOOLCRIB, "ask", "Go"], stderr=subprocess.PIPE, text=True) as process:
-        signal.signal(signal.SIGINT, previous)
         wait_until(lambda: len(model.requests) == 2)
         process.send_signal(signal.SIGINT)
         errors = process.communicate()[1]

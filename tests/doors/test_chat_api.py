@@ -1,6 +1,5 @@
 import base64
 import json
-import time
 
 import openai
 import pytest
@@ -65,10 +64,13 @@ def test_client_tools_pass_through_and_ours_are_not_repeated(chat, model, root, 
 
 
 def test_a_client_that_times_out_and_retries_acts_once(chat, model, root):
-    model.script(APPEND, Reply("Added.", delay=1.5), APPEND, "Added again.")
-    chat.client = chat.client.with_options(timeout=1, max_retries=5)
+    def answer_after_a_retry(_request):
+        wait_until(lambda: "a retry" in chat.server.log)
+        return "Added."
+
+    model.script(APPEND, answer_after_a_retry, APPEND, "Added again.")
+    chat.client = chat.client.with_options(timeout=1, max_retries=8)
     assert chat.ask("Add x") == "Added."
-    assert "a retry" in chat.server.log
     assert (root / "a.txt").read_bytes() == b"x\n"
 
 
@@ -86,7 +88,11 @@ def test_a_failure_after_an_action_says_what_was_done(chat, model, root):
 
 
 def test_hanging_up_a_stream_stops_the_work(chat, model, root):
-    model.script(calls("file_list"), lambda _: time.sleep(1) or APPEND)
+    def append_after_the_hang_up(_request):
+        wait_until(lambda: "POST /v1/chat/completions" in chat.server.log)
+        return APPEND
+
+    model.script(calls("file_list"), append_after_the_hang_up)
     with chat.create("Add x", stream=True) as stream:
         next(stream)
     wait_until(lambda: "client had gone" in chat.server.log)
@@ -133,7 +139,7 @@ def test_a_busy_model_server_is_retried_by_the_client(chat, model):
 
 @needs_posix
 def test_shutting_down_tells_a_waiting_client(chat, model):
-    model.script(lambda _: chat.server.process.terminate() or Reply("Late.", delay=5))
+    model.script(lambda _: chat.server.process.terminate() or Reply("Late.", delay=60))
     with pytest.raises(openai.InternalServerError, match="shutting down"):
         chat.ask("Hi")
 

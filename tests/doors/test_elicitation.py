@@ -10,6 +10,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp_types import ElicitResult, InputRequiredResult
 
 from support.processes import TOOLCRIB
+from support.site import LOCALLY
 from toolcrib.doors.mcp import elicitation, mcp_server
 
 both_forms = pytest.mark.parametrize("mode", ["auto", "legacy"])
@@ -169,7 +170,7 @@ def test_a_holder_of_the_token_cannot_answer_over_http(serve, root, mode):
     server, dialog = serve("--mode", "ask"), Dialog(chose("always"))
 
     async def conversation():
-        http = httpx2.AsyncClient(headers=server.headers, trust_env=False)
+        http = httpx2.AsyncClient(headers=server.headers, **LOCALLY)
         transport = streamable_http_client(f"{server.url}/mcp", http_client=http)
         async with Client(transport, mode=mode, elicitation_callback=dialog) as client:
             assert "toolcrib approve 1" in await append(client)

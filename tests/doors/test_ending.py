@@ -8,6 +8,7 @@ import pytest
 
 from support.processes import TOOLCRIB, run_cli, wait_until
 from support.sandboxes import sandbox  # noqa: F401
+from support.site import LOCALLY
 
 pytestmark = pytest.mark.usefixtures("sandbox")
 LINE = "rm keep.txt; echo x > .envrc; sleep 60"
@@ -23,7 +24,7 @@ def test_its_changes_can_be_undone_and_nothing_stays_planted(root, serve, door, 
     else:
         server = serve()
         job = {"command": LINE, "background": True}
-        httpx2.post(f"{server.url}/tools/shell_run", json=job, headers=server.headers, timeout=30)
+        httpx2.post(f"{server.url}/tools/shell_run", json=job, headers=server.headers, **LOCALLY)
         process = server.process
     wait_until((root / ".envrc").exists)
     process.send_signal(getattr(signal, name))

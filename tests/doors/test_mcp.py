@@ -8,6 +8,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from support.files import make_tree
 from support.processes import TOOLCRIB
+from support.site import LOCALLY
 
 
 @pytest.fixture(params=["stdio", "http"])
@@ -20,7 +21,7 @@ def talk(request, serve):
             transport = StdioServerParameters(command=program, args=arguments, env=dict(os.environ))
         else:
             server = serve()
-            http = httpx2.AsyncClient(headers=server.headers, trust_env=False)
+            http = httpx2.AsyncClient(headers=server.headers, **LOCALLY)
             transport = streamable_http_client(f"{server.url}/mcp", http_client=http)
         async with Client(transport, mode=mode) as client:
             await conversation(client)

@@ -11,6 +11,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.auth import AuthorizationCodeResult, OAuthClientMetadata
 
 from support.processes import cli_json, run_cli
+from support.site import LOCALLY
 
 CALLBACK = "https://chat.example/callback"
 
@@ -35,7 +36,7 @@ class Connector:
         self.client_info = client_info
 
     async def open_browser(self, url):
-        with httpx2.Client(trust_env=False) as browser:
+        with httpx2.Client(**LOCALLY) as browser:
             consent_url = browser.get(url).headers["location"]
             page = browser.get(consent_url).text
             assert "&lt;b&gt;Chat at chat.example" in page
@@ -52,7 +53,7 @@ class Connector:
         mcp_url = f"{self.url}/mcp"
         auth = OAuthClientProvider(mcp_url, metadata, self, self.open_browser, self.read_callback)
         async with (
-            httpx2.AsyncClient(auth=auth, trust_env=False) as http,
+            httpx2.AsyncClient(auth=auth, **LOCALLY) as http,
             Client(streamable_http_client(mcp_url, http_client=http)) as client,
         ):
             return await client.call_tool(tool, arguments)
@@ -60,7 +61,7 @@ class Connector:
     def refresh(self, refresh_token):
         form = self.client_info.model_dump(include={"client_id", "client_secret"})
         form |= {"grant_type": "refresh_token", "refresh_token": refresh_token}
-        return httpx2.post(f"{self.url}/token", data=form, trust_env=False)
+        return httpx2.post(f"{self.url}/token", data=form, **LOCALLY)
 
 
 def test_a_connector_gets_what_the_owner_allowed_until_revoked(serve):

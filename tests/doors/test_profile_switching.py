@@ -9,6 +9,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from support.processes import TOOLCRIB
+from support.site import LOCALLY
 
 
 def over_stdio(conversation, mode, **settings):
@@ -57,7 +58,7 @@ def test_the_inventory_and_the_style_reach_a_host(root, mode):
 
 def test_the_names_work_over_rest_and_on_the_command_line(serve, root):
     server = serve()
-    with httpx2.Client(base_url=server.url, headers=server.headers, trust_env=False) as http:
+    with httpx2.Client(base_url=server.url, headers=server.headers, **LOCALLY) as http:
         assert http.post("/tools/as_file_write", json={"path": "a", "text": "x"}).json()["ok"]
         assert http.post("/tools/as_file_read", json={"path": "gone"}).status_code == 400
         assert http.post("/tools/as_nothing", json={}).status_code == 404

@@ -2,12 +2,13 @@ import httpx2
 import pytest
 
 from support.files import make_tree
+from support.site import LOCALLY
 
 
 @pytest.fixture
 def http(serve, keep):
     server = serve("--allow-origin", "http://webui.example:3000")
-    return keep(httpx2.Client(base_url=server.url, headers=server.headers, trust_env=False))
+    return keep(httpx2.Client(base_url=server.url, headers=server.headers, **LOCALLY))
 
 
 def test_each_outcome_has_its_status(http, root):

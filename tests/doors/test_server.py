@@ -4,11 +4,12 @@ import httpx2
 import pytest
 
 from support.processes import TOKEN, cli_json, run_cli, wait_until
+from support.site import LOCALLY
 from toolcrib.guard.sandbox.choosing import working_sandbox
 
 
 def request(server, method, path, **how):
-    return httpx2.request(method, server.url + path, trust_env=False, **how)
+    return httpx2.request(method, server.url + path, **LOCALLY, **how)
 
 
 def test_everything_but_health_needs_the_token(serve):
@@ -77,7 +78,7 @@ def test_stopping_the_server_ends_and_journals_a_running_command(serve, root, ro
     body = {"command": "touch begun; sleep 100; touch ended"}
     body |= {"repository": root.name} if route == "/command/execute" else {}
     with ThreadPoolExecutor() as pool:
-        pool.submit(request, server, "POST", route, headers=server.headers, json=body, timeout=60)
+        pool.submit(request, server, "POST", route, headers=server.headers, json=body)
         wait_until((root / "begun").exists)
         server.close()
     assert run_cli("undo").returncode == 0

@@ -9,12 +9,13 @@ from support.chat import Chat
 from support.files import make_tree
 from support.processes import cli_json, run_cli
 from support.scripted_model import calls
+from support.site import LOCALLY
 
 
 def post(server, token, tool, **arguments):
     headers = {"Authorization": f"Bearer {token}"}
     url = f"{server.url}/tools/{tool}"
-    return httpx2.post(url, json=arguments, headers=headers, trust_env=False)
+    return httpx2.post(url, json=arguments, headers=headers, **LOCALLY)
 
 
 def create(*flags):
@@ -64,7 +65,7 @@ def test_only_a_hash_is_stored(tmp_path):
 
 def test_guessing_is_limited_without_locking_the_owner_out(serve):
     server, token = serve(), create()
-    with httpx2.Client(base_url=server.url, trust_env=False) as http:
+    with httpx2.Client(base_url=server.url, **LOCALLY) as http:
         guesses = [{"Authorization": f"Bearer guess-{number}"} for number in range(32)]
         statuses = [http.get("/help", headers=guess).status_code for guess in guesses]
     assert (statuses[0], statuses[-1]) == (401, 429)

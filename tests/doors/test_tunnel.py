@@ -12,7 +12,7 @@ import pytest
 
 from support.files import make_tree, needs_posix
 from support.processes import cli_json, run_cli, wait_until
-from support.site import closed_port
+from support.site import LOCALLY, free_port
 
 pytestmark = needs_posix
 
@@ -52,7 +52,7 @@ def test_the_tunnel_starts_and_ends_with_the_server(serve, stand_in, name):
     [program] = psutil.Process(server.process.pid).children()
     assert server.url in program.cmdline()
     headers = {"Host": url.removeprefix("https://"), "Authorization": f"Bearer {token}"}
-    reply = httpx2.get(f"{server.url}/openapi.json", headers=headers, trust_env=False)
+    reply = httpx2.get(f"{server.url}/openapi.json", headers=headers, **LOCALLY)
     assert reply.json()["servers"] == [{"url": url}]
     assert cli_json("token", "list")[0]["expires_at"]
     server.close()
@@ -72,13 +72,12 @@ def test_a_tunnel_that_fails_says_why(stand_in):
 @pytest.mark.skipif(not shutil.which("nginx"), reason="Needs nginx")
 def test_behind_a_proxy_only_the_public_name_and_a_token_get_in(serve, tmp_path):
     server = serve("--public-url", "https://crib.example")
-    with closed_port() as holder:
-        port = holder.getsockname()[1]
+    port = free_port()
     make_tree(tmp_path, {"nginx/nginx.conf": NGINX % (port, server.url)})
     proxy = subprocess.Popen(["nginx", "-p", tmp_path / "nginx", "-c", "nginx.conf", "-e", "log"])
     try:
         wait_until((tmp_path / "nginx/nginx.pid").exists)
-        with httpx2.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as http:
+        with httpx2.Client(base_url=f"http://127.0.0.1:{port}", **LOCALLY) as http:
             http.headers["Host"] = "crib.example"
             assert http.post("/tools/file_list").status_code == 401
             http.headers["Authorization"] = f"Bearer {pasted(server)[1]}"

@@ -9,6 +9,7 @@ import pytest
 from support.chat import Chat
 from support.processes import cli_json, run_cli
 from support.sandboxes import Asked
+from support.site import LOCALLY
 from toolcrib.errors import SetupError
 from toolcrib.extensions.shelf import Shelf
 
@@ -148,7 +149,7 @@ def test_an_agent_is_routed_to_and_shown_in_help(crib, write, serve, keep, model
     crib.add(write("weather.py", WEATHER))
     faulty = WEATHER.replace('"weather" in message.lower()', "1 / 0").replace('"weather"', '"a"')
     crib.add(write("faulty.py", faulty))
-    shown = httpx2.get(f"{server.url}/help", headers=server.headers, trust_env=False).json()
+    shown = httpx2.get(f"{server.url}/help", headers=server.headers, **LOCALLY).json()
     assert shown["agents"][-1]["triggers"] == ["weather", "forecast"]
     assert keep(Chat(server)).ask("What's the weather?") == "Sunny, after 1 message."
     assert "weather" in run_cli("log").stdout

@@ -4,7 +4,7 @@ from base64 import b64encode
 import httpx2
 import pytest
 
-from support.site import Site
+from support.site import LOCALLY, Site
 from toolcrib.core.context import Context
 from toolcrib.guard.permit import ApprovalNeeded
 
@@ -15,7 +15,7 @@ def web(make_crib, site):
 
 
 def fetch(url, proxy_url, **how):
-    with httpx2.Client(proxy=proxy_url, trust_env=False, follow_redirects=True) as client:
+    with httpx2.Client(proxy=proxy_url, follow_redirects=True, **LOCALLY) as client:
         return client.request(how.pop("method", "GET"), url, **how).raise_for_status()
 
 

@@ -82,7 +82,7 @@ def test_a_server_that_is_down(dead_url):
 
 def test_a_server_that_is_slow(model, monkeypatch):
     monkeypatch.setenv("TOOLCRIB_MODEL_TIMEOUT", "1")
-    model.script(Reply("Late", delay=3))
+    model.script(Reply("Late", delay=60))
     assert_one_error(run_cli("ask", "Hello"), "sent nothing for 1 s")
 
 

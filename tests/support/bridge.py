@@ -2,12 +2,14 @@
 
 import httpx2
 
+from support.site import LOCALLY
+
 
 class BridgeClient:
     def __init__(self, server, token=None):
         self.server = server
         headers = {"Authorization": f"Bearer {token}"} if token else server.headers
-        self.http = httpx2.Client(base_url=server.url, headers=headers, trust_env=False, timeout=60)
+        self.http = httpx2.Client(base_url=server.url, headers=headers, **LOCALLY)
 
     def post(self, route, file=None, **fields):
         fields.setdefault("repository", "box")

@@ -6,6 +6,7 @@ import threading
 import httpx2
 
 from support.processes import TOKEN
+from support.site import LOCALLY
 from toolcrib.core.runtime import Runtime
 from toolcrib.doors.bridge.config import Config
 from toolcrib.doors.bridge.door import Bridge
@@ -49,7 +50,7 @@ def link_of(server):
 class Owner:
     def __init__(self, server, link=None):
         self.server = server
-        self.http = httpx2.Client(base_url=f"{server.url}/console/", trust_env=False, timeout=60)
+        self.http = httpx2.Client(base_url=f"{server.url}/console/", **LOCALLY)
         self.key = (link or link_of(server)).partition("#code=")[2]
         self.key = self.ok("sign_in")
 

@@ -15,7 +15,7 @@ import pymysql
 import pytest
 
 from support.processes import wait_until
-from support.site import closed_port
+from support.site import free_port
 
 PASSWORD = "canary/7-secret"
 PETS = (
@@ -30,7 +30,7 @@ def postgres():
     initdb, server = _program("initdb"), _program("postgres")
     with _folder() as (folder, user):
         (folder / "password").write_text(PASSWORD)
-        data, port = folder / "data", _free_port()
+        data, port = folder / "data", free_port()
         setup = ["-U", "owner", "-A", "scram-sha-256", "-E", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run([initdb, *setup, f"--pwfile={folder}/password", data], check=True, **user)
         command = [server, "-D", data, "-h", "127.0.0.1", "-p", str(port), "-k", folder, "-F"]
@@ -47,7 +47,7 @@ def postgres():
 def mariadb():
     install, server = _program("mariadb-install-db"), _program("mariadbd")
     with _folder() as (folder, user):
-        port = _free_port()
+        port = free_port()
         common = ["--no-defaults", f"--datadir={folder}/data", "--innodb-log-file-size=4M"]
         subprocess.run([install, *common, "--skip-test-db"], check=True, **user)
         statements = [
@@ -81,11 +81,6 @@ def _folder():
             shutil.chown(folder, "nobody")
             how["user"] = "nobody"
         yield Path(folder), how
-
-
-def _free_port():
-    with closed_port() as holder:
-        return holder.getsockname()[1]
 
 
 @contextmanager

@@ -82,8 +82,6 @@ class Form:
     """`form_program.py` in a window. `inside` is a command that it runs, as a terminal would."""
 
     def __init__(self, log, title, *inside):
-        from toolcrib.guard.desktop.accessible import accessible_windows
-
         self._log, self.title = log, title
         program = Path(__file__).with_name("form_program.py")
         with log.open("wb") as output:
@@ -93,7 +91,21 @@ class Form:
                 stderr=subprocess.DEVNULL,
                 start_new_session=True,
             )
-        wait_until(lambda: any(window.active for window, _ in accessible_windows(self.process.pid)))
+        self._wait_until_in_front()
+
+    def _wait_until_in_front(self):
+        """The form, the window manager and the screen each get there in their own time."""
+        from toolcrib.guard.desktop.accessible import accessible_windows
+        from toolcrib.guard.desktop.choosing import open_desktop
+
+        pid = self.process.pid
+        wait_until(lambda: self.events("paint"))
+        wait_until(lambda: any(window.active for window, _ in accessible_windows(pid)))
+        with open_desktop() as desktop:
+            [front] = wait_until(
+                lambda: [w for w in desktop.windows() if w.active and w.pid == pid]
+            )
+            desktop.settle(front)
 
     def events(self, *kinds):
         events = map(json.loads, self._log.read_text().split("\n")[:-1])

@@ -22,6 +22,7 @@ def add_field(label, visible=True):
     row.add(Gtk.Label(label=label, mnemonic_widget=field, width_chars=9))
     row.add(field)
     column.add(row)
+    field.connect("focus-in-event", lambda *_: tell("focus", field=label))
     return field
 
 
@@ -46,6 +47,8 @@ if sys.argv[2:] and pty.fork()[0] == 0:
 
 window = Gtk.Window(title=sys.argv[1], border_width=12)
 Gtk.Settings.get_default().set_property("gtk-font-name", "DejaVu Sans 14")
+# On a busy machine, a triple click can take longer than the usual 0.4 s.
+Gtk.Settings.get_default().set_property("gtk-double-click-time", 10_000)
 column = Gtk.Box(orientation=Gtk.Orientation.VERTICAL, spacing=8)
 fields = {name: add_field(name, name != "Password") for name in ("Name", "City", "Password")}
 subscribe = Gtk.CheckButton(label="Subscribe")
@@ -75,4 +78,6 @@ for signal in ("key-press", "key-release"):
 window.connect("destroy", Gtk.main_quit)
 window.add(column)
 window.show_all()
+window.get_frame_clock().connect("after-paint", lambda _: tell("paint"))
+pad.get_window().set_event_compression(False)  # A late form would see only a drag's last motion.
 Gtk.main()

@@ -7,6 +7,10 @@ import subprocess
 import sys
 import time
 
+import httpx2
+
+from support.site import LOCALLY
+
 TOOLCRIB = [sys.executable, "-m", "toolcrib"]
 TOKEN = "test-token-0123456789abcdef"
 
@@ -45,6 +49,8 @@ class Served:
                 env={**os.environ, "TOOLCRIB_TOKEN": TOKEN, **environment},
             )
         self.url = wait_until(self._announced_url)
+        # The port is announced while the server is still starting.
+        httpx2.get(f"{self.url}/health", **LOCALLY)
         self.headers = {"Authorization": f"Bearer {TOKEN}"}
 
     @property

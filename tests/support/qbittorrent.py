@@ -6,7 +6,7 @@ import socket
 import subprocess
 import time
 
-from support.site import closed_port
+from support.site import free_port
 
 PASSWORD = "canary 7&pass=word"
 _SETTINGS = """
@@ -47,8 +47,7 @@ class shelf:
 
 class RealQbittorrent:
     def __init__(self, folder):
-        with closed_port() as first, closed_port() as second:
-            port, peer_port = first.getsockname()[1], second.getsockname()[1]
+        port, peer_port = free_port(), free_port()
         salt = bytes(16)
         key = hashlib.pbkdf2_hmac("sha512", PASSWORD.encode(), salt, 100_000)
         password = b":".join(map(base64.b64encode, (salt, key))).decode()

@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+LOCALLY = {"trust_env": False, "timeout": 60}
+"""For an HTTP client: no proxy, and more patience than the 5 s that a busy machine can exceed."""
+
 
 @dataclass
 class Visit:
@@ -78,3 +81,11 @@ def closed_port():
     holder = socket.socket()
     holder.bind(("127.0.0.1", 0))
     return holder
+
+
+def free_port():
+    """For another program to listen on. TIME_WAIT keeps it from being handed out for a minute."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        with socket.create_connection(server.getsockname()):
+            server.accept()[0].close()
+        return server.getsockname()[1]

@@ -105,6 +105,7 @@ def test_push_and_pull_resume_and_verify(bridge, root, tmp_path, monkeypatch):
     (tmp_path / ".b.bin.receipts").write_text("".join(receipts))
     assert run_cli("pull", "box:in/a.bin", tmp_path / "b.bin").returncode == 0
     assert (tmp_path / "b.bin").read_bytes() == content
+    wait_until(lambda: bridge.server.log.count("/chunk/download") >= 4)  # Logged after the reply.
     assert bridge.server.log.count("/chunk/download") == 4
     assert not list(tmp_path.glob(".b.bin*"))
     assert "--overwrite" in run_cli("pull", "box:in/a.bin", tmp_path / "b.bin").stderr

@@ -12,6 +12,7 @@ import pytest
 from support.bridge import BridgeClient
 from support.files import make_tree, needs_posix
 from support.processes import TOKEN, cli_json
+from support.site import LOCALLY
 
 GREET = """
 from flask import request
@@ -49,9 +50,9 @@ def test_the_skills_examples_run(make_bridge, root, tmp_path):
 
 @needs_posix
 def test_an_install_link_works_once_and_carries_only_code(bridge, tmp_path):
-    assert httpx2.get(f"{bridge.server.url}/install", trust_env=False).status_code == 401
+    assert httpx2.get(f"{bridge.server.url}/install", **LOCALLY).status_code == 401
     link = bridge.ok("/install")["command"].split("'")[1]
-    script, again = (httpx2.get(link, trust_env=False) for _ in range(2))
+    script, again = (httpx2.get(link, **LOCALLY) for _ in range(2))
     assert (script.status_code, again.status_code) == (200, 404)
     assert link.partition("=")[2] not in bridge.server.log
     make_tree(tmp_path, {"bin/uv": '#!/bin/sh\nfor last; do :; done; cp "$last" "$HOME/got.whl"\n'})

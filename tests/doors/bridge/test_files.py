@@ -12,6 +12,7 @@ from hypothesis import given, strategies
 from support.bridge import BridgeClient
 from support.files import make_tree, needs_posix
 from support.processes import TOKEN, cli_json, run_cli, wait_until
+from support.site import LOCALLY
 from toolcrib.doors.bridge.text_runs import text_within
 
 READ = "/file/read_safe"
@@ -78,7 +79,7 @@ def test_bad_requests_name_their_cause(bridge, root):
     assert "up to" in bridge.fails(413, "/command/execute", command="a" * 1_100_000)
     for body in (b"{", b"[]", b"\xff", b"[" * 9000, b'{"repository": "\\ud800", "path": "a"}'):
         assert bridge.http.post("/chunk/download", content=body).status_code == 400
-    unsigned = httpx2.post(bridge.server.url + READ, trust_env=False)
+    unsigned = httpx2.post(bridge.server.url + READ, **LOCALLY)
     assert (unsigned.status_code, unsigned.json()["error"]) == (401, "Unauthorized")
 
 

@@ -48,6 +48,6 @@ def page(chromium, server, keep):
     page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
     page.on("request", lambda sent: sent.url.startswith(server.url) or faults.append(sent.url))
     page.goto(link_of(server))
-    page.get_by_role("navigation", name="Pages").wait_for()
+    page.get_by_role("navigation", name="Pages").locator("[aria-current]").wait_for()
     yield page
     assert not faults

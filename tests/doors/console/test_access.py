@@ -6,6 +6,7 @@ import pytest
 from support.console import Owner, link_of
 from support.processes import TOKEN, run_cli
 from support.sandboxes import Asked
+from support.site import LOCALLY
 
 
 def test_a_link_works_once_and_the_command_makes_another(owner, server, keep):
@@ -73,7 +74,7 @@ def test_the_link_is_masked_in_a_file_that_holds_the_servers_output(serve, root)
     server = serve()
     (root / "serve.log").write_text(server.log, encoding="utf-8")
     url = f"{server.url}/tools/file_read"
-    reply = httpx2.post(url, json={"path": "serve.log"}, headers=server.headers, trust_env=False)
+    reply = httpx2.post(url, json={"path": "serve.log"}, headers=server.headers, **LOCALLY)
     assert "/console#code=" in reply.text
     assert link_of(server).partition("=")[2] not in reply.text
 

@@ -1,4 +1,5 @@
 import json
+import threading
 
 import httpx2
 import pytest
@@ -6,13 +7,15 @@ import pytest
 from support.console import ServedHere
 from support.processes import cli_json, run_cli, wait_until
 from support.sandboxes import Asked
-from support.scripted_model import Reply, calls
+from support.scripted_model import calls
+from support.site import LOCALLY
 from toolcrib.guard.audit import AuditedCall, Filter
+from toolcrib.guard.journal import Recording
 
 
 def rest(server, tool, headers=None, **arguments):
     url = f"{server.url}/tools/{tool}"
-    return httpx2.post(url, json=arguments, headers=headers or server.headers, trust_env=False)
+    return httpx2.post(url, json=arguments, headers=headers or server.headers, **LOCALLY)
 
 
 def run_request(owner, model, *tool_calls):
@@ -144,10 +147,12 @@ def test_a_host_is_connected_and_disconnected(owner, root, tmp_path):
 
 
 def test_stopping_a_chat_prevents_its_next_call_and_answers_its_question(owner, model, root, site):
-    model.script(Reply(calls=[("file_write", {"path": "a", "content": "a"})], delay=1))
+    stopped = threading.Event()
+    model.script(lambda _: stopped.wait(60) and calls("file_write", path="a", content="a"))
     chat = owner.ok("chat_send", text="Write it")
     assert "still working" in owner.fails("chat_send", text="Again", chat=chat)
     owner.ok("chat_stop", chat=chat)
+    stopped.set()
     assert owner.chat_until(chat, "end")[-1]["remark"] == "Stopped."
     model.script(calls("http_request", method="POST", url=site.url))
     chat = owner.ok("chat_send", text="Send it")
@@ -220,7 +225,7 @@ def test_a_host_over_http_is_briefed(keep):
         f"{server.url}/mcp",
         json={"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello},
         headers={**server.headers, "Accept": "application/json, text/event-stream"},
-        trust_env=False,
+        **LOCALLY,
     )
     assert "tool_call runs" in reply.json()["result"]["instructions"]
 
@@ -233,3 +238,17 @@ def test_undo_all_takes_back_what_was_approved_for_the_conversation(owner, make_
     assert (root / "a.txt").exists()
     owner.ok("undo_conversation", conversation=host.session.conversation.id)
     assert not list(root.iterdir())
+
+
+def test_the_pulse_changes_again_when_an_undo_has_ended(owner, crib, monkeypatch):
+    """A page that reloads while the undo is under way would otherwise stay stale."""
+    crib.ok("file_write", path="a.txt", content="a")
+    run, midway = Recording.run, []
+
+    def run_and_look(recording, steps):
+        run(recording, steps)
+        midway.append(owner.ok("pulse", seen=None)["journal"])
+
+    monkeypatch.setattr(Recording, "run", run_and_look)
+    crib.undo()
+    assert owner.ok("pulse", seen=None)["journal"] != midway[-1]

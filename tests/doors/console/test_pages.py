@@ -24,7 +24,10 @@ def click(page, name):
 
 def visit(page, *links):
     for name in links:
-        page.get_by_role("link", name=name).first.click()
+        link = page.get_by_role("link", name=name).first
+        place = link.get_attribute("href")
+        link.click()
+        page.locator(f"a[aria-current][href='{place}']").first.wait_for()
 
 
 def call_over_mcp(tool, **arguments):
@@ -48,7 +51,8 @@ def test_a_hosts_pending_call_is_approved_and_runs_once(page, root):
     expect(page.locator(".need")).to_contain_text("two")
     expect(page).to_have_title("toolcrib (1) · Approvals")
     assert file.read_bytes() == b"one\n"
-    page.get_by_role("button", name="Always allow").dblclick()
+    with page.expect_response(lambda reply: reply.url.endswith("/answer_approval")):
+        page.get_by_role("button", name="Always allow").dblclick()
     expect(page.get_by_text("Nothing is waiting")).to_be_visible()
     assert "approved and ran" in call_over_mcp("file_write", **append)
     assert file.read_bytes() == b"one\ntwo\n"
@@ -68,7 +72,9 @@ def test_an_edit_shows_as_a_diff_and_is_undone_byte_for_byte(page, crib, root):
     expect(page.get_by_text("Undone", exact=True)).to_be_visible()
     assert file.read_bytes() == original
     click(page, "Redo")
-    wait_until(lambda: file.read_bytes() == edited)
+    expect(page.locator(".call-line")).to_have_count(3)
+    expect(page.get_by_text("Undone", exact=True)).to_have_count(2)
+    assert file.read_bytes() == edited
     file.write_bytes(b"mine")
     click(page, "Undo")
     click(page, "Keep mine and undo")
@@ -156,7 +162,7 @@ def test_the_library_is_edited(page, crib, root, tmp_path):
     visit(page, "Extensions")
     page.get_by_role("textbox", name="Source").fill(str(plugin))
     click(page, "Add")
-    visit(page, "greet_me")
+    page.get_by_role("link", name="greet_me").click()
     click(page, "Run")
     expect(page.locator(".output")).to_have_text("Hello")
 

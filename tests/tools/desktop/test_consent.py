@@ -40,6 +40,7 @@ def test_one_yes_covers_one_window_for_some_minutes(crib, asked, open_form, monk
 
 def test_nothing_is_seen_or_sent_before_a_yes(make_crib, form):
     make_crib(mode="full").ok("keyboard_press", keys="home", window="Order")
+    wait_until(lambda: "-Home" in form.strokes())
     sent, unattended = form.strokes(), make_crib()
     for tool, arguments in {
         "window_list": {},

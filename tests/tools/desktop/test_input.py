@@ -127,8 +127,11 @@ def test_the_back_end_of_windows_and_macos(crib, form, monkeypatch):
         assert "in front" in crib.ok("window_list", window="Order form")
         crib.ok("window_move", window="Order", x=50, y=60)
         crib.ok("mouse_click", window="Order", control="City")
+        # This back end can't ask an X11 window whether it has caught up.
+        wait_until(lambda: "City" in [each["field"] for each in form.events("focus")])
         crib.ok("keyboard_type", text="Bergen!x")
         crib.ok("keyboard_press", keys="backspace")
+        wait_until(lambda: "-BackSpace" in form.strokes())
         assert "from 50,60" in crib.ok("screen_capture", window="Order")
         assert "1280x800" in crib.ok("screen_capture")
         crib.ok("window_invoke", window="Order", control="Submit")

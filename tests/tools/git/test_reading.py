@@ -86,7 +86,8 @@ def test_show_gives_a_commit_or_an_old_file(crib, repo):
     assert "Test User <user@example.org>\nShorten\n\nBecause.\n\n== a.txt (+0 -2)" in text
     assert "docs/b.txt (new, +1 -0)" in crib.ok("git_show", ref="HEAD~1")
     assert "Start" not in crib.ok("git_show", path="docs")
-    assert "bee" not in crib.ok("git_show", path="docs")
+    after_the_hash = crib.ok("git_show", path="docs").partition(" ")[2]
+    assert "bee" not in after_the_hash
     assert crib.ok("git_show", ref="HEAD~1:a.txt") == "one\ntwo\nthree\n"
     assert crib.ok("git_show", ref="HEAD~1", path="a.txt", content=True) == "one\ntwo\nthree\n"
 

@@ -1,10 +1,10 @@
 import shutil
-import time
 from contextlib import closing
 
 import pytest
 
 from support.files import make_tree
+from support.processes import wait_until
 from support.qbittorrent import PASSWORD, RealQbittorrent, torrent_of
 from toolcrib.guard.approvals import Answer
 from toolcrib.tools.media import qbittorrent
@@ -42,27 +42,19 @@ def client(connect, server):
     return connect(f"qbittorrent=http://owner@{server.host}", f"qbittorrent_password='{PASSWORD}'")
 
 
-def eventually(condition):
-    for _ in range(200):
-        if condition():
-            return
-        time.sleep(0.05)
-    pytest.fail("It never came about.")
-
-
 def test_a_torrent_from_adding_to_removal(client, server, root, asked):
     (server.saved / "notes.txt").write_bytes(b"hello")
     make_tree(root, {"a.torrent": torrent_of("notes.txt", b"hello")})
     client.ok("torrent_add", source="a.torrent", tags="mine")
-    eventually(lambda: "100% of 5 B, mine" in client.ok("torrent_list"))
+    wait_until(lambda: "100% of 5 B, mine" in client.ok("torrent_list"))
     assert "there already" in client.fails("torrent_add", source="a.torrent")
     client.ok("torrent_control", action="set", torrent="notes", upload_limit=50)
     for action in ("recheck", "reannounce", "resume", "pause"):
         client.ok("torrent_control", action=action, torrent="notes")
-    eventually(lambda: "notes.txt" in client.ok("torrent_list", state="paused"))
+    wait_until(lambda: "notes.txt" in client.ok("torrent_list", state="paused"))
     assert "upload limit 50 KiB/s\nnotes.txt (5 B" in client.ok("torrent_info", torrent="notes")
     client.ok("torrent_control", action="remove", torrent="notes.txt")
-    eventually(lambda: "notes.txt" not in client.ok("torrent_list"))
+    wait_until(lambda: "notes.txt" not in client.ok("torrent_list"))
     assert (server.saved / "notes.txt").exists()
     assert "In qBittorrent, remove notes.txt" in asked[-1]
     assert not any("SID" in question or "canary" in question for question in asked)
@@ -72,7 +64,7 @@ def test_an_unclear_name_changes_nothing(client, root):
     for letter in "ab":
         link = f"magnet:?xt=urn:btih:{letter * 40}&dn=disc-{letter}"
         client.ok("torrent_add", source=link, paused=True)
-    eventually(lambda: client.ok("torrent_list").count("disc-") == 2)
+    wait_until(lambda: client.ok("torrent_list").count("disc-") == 2)
     assert "Several" in client.fails("torrent_control", action="remove", torrent="disc")
     assert "No torrent" in client.fails("torrent_control", action="remove", torrent="bbb")
     make_tree(root, {"diary.txt": "dear diary"})
@@ -88,7 +80,7 @@ def test_the_named_folder_wins_over_automatic_management(client, tmp_path):
 
 
 def test_a_search_runs_the_owners_plugin(client):
-    eventually(lambda: "shelf" in client.ok("torrent_search"))
+    wait_until(lambda: "shelf" in client.ok("torrent_search"))
     found = client.call("torrent_search", query="atlas")
     assert "atlas (2 MB, 3 seeds) magnet:" in found.text
     client.ok("torrent_search", search=found.data["search"], delete=True)

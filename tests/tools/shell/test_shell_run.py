@@ -46,8 +46,8 @@ def test_what_it_leaves_running_is_ended(crib, root):
 @pytest.mark.skipif(not shutil.which("setsid"), reason="Needs setsid")
 def test_a_timeout_ends_the_whole_tree(crib, root):
     line = "echo begun; (setsid sleep 60 &); sleep 60; echo end"
-    assert crib.fails("shell_run", command=line, timeout=1) == (
-        "begun\n[Timed out after 1 s, and was ended.]"
+    assert crib.fails("shell_run", command=line, timeout=3) == (
+        "begun\n[Timed out after 3 s, and was ended.]"
     )
     wait_until(lambda: not running_in(root))
 

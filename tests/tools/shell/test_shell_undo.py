@@ -3,8 +3,8 @@
 import re
 import shutil
 import subprocess
-import time
 
+import psutil
 import pytest
 
 from support.files import make_tree, snapshot
@@ -16,6 +16,7 @@ from toolcrib.errors import ToolError
 from toolcrib.guard.approvals import Answer
 from toolcrib.guard.policy import Kind
 from toolcrib.guard.secrets import MASK
+from toolcrib.tools.system.processes import is_alive
 
 pytestmark = pytest.mark.usefixtures("sandbox", "home")
 TREE = {"src/a.py": "one\r\n", "src/deep/b.bin": b"\0\xff", "notes.txt": "n", "é x\n.txt": "odd"}
@@ -110,15 +111,16 @@ def test_too_large_a_root_is_read_only_until_the_owner_agrees(make_crib, root):
 def test_a_command_can_be_undone_after_toolcrib_is_killed(sandbox, make_crib, root, caplog):
     make_tree(root, {"a.txt": "precious", "docs/b.txt": "bee"})
     before = snapshot(root)
-    line = "rm -r docs; touch .mcp.json done; for i in {1..200}; do echo >> a.txt; sleep .02; done"
+    line = "rm -r docs; touch .mcp.json done; for i in {1..3000}; do echo >> a.txt; sleep .02; done"
     command = [*TOOLCRIB, "call", "shell_run", f"command={line}"]
     with subprocess.Popen(command, stdin=subprocess.DEVNULL) as killed:
         wait_until((root / "done").exists)
         assert not list(make_crib().runtime.journal.history())
+        started = psutil.Process(killed.pid).children(recursive=True)
         killed.kill()
     assert "cut off" in make_crib().undo().change.summary
     assert ".mcp.json, which other programs run" in caplog.text
-    time.sleep(0.2)  # Time for a command that had survived to write again.
+    wait_until(lambda: not any(map(is_alive, started)))
     assert snapshot(root) == before
 
 

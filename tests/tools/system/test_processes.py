@@ -9,6 +9,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from support.processes import wait_until
 from toolcrib.guard.secrets import MASK
 from toolcrib.tools.system import waiting
 from toolcrib.tools.system.processes import is_alive
@@ -39,6 +40,7 @@ def test_processes_are_listed_without_their_passwords(crib, spawn):
     mark = secrets.token_hex(6)
     hidden = ["--password", "swordfish", "--api-key=opensesame", "-u", "ann:letmein"]
     process = spawn("sh", "-c", "echo; read _", mark, *hidden, "postgres://ann:tiger123@db/x")
+    wait_until(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING)
     [row] = crib.call("process_list", name=mark, sort="cpu").data["processes"]
     assert (row["pid"], row["cpu"]) == (process.pid, 0)
     assert row["command"].count(MASK) == 4

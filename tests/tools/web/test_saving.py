@@ -56,8 +56,8 @@ def test_a_broken_download_resumes_at_a_mirror(make_crib, site, keep, root):
 
 @pytest.mark.parametrize("changes", [False, True])
 def test_a_slow_download_goes_on_in_the_next_call(crib, server, root, monkeypatch, changes):
-    monkeypatch.setattr(patience, "CALL_SECONDS", 1)
-    server.cuts, server.stall = [100_000], 2
+    monkeypatch.setattr(patience, "CALL_SECONDS", 2)
+    server.cuts, server.stall = [100_000], 60
     assert "100 KB of 256 KB" in crib.fails("web_download", url=server.url)
     assert not list(root.iterdir())
     server.stall = 0
