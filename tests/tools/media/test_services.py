@@ -75,7 +75,7 @@ def test_an_unclear_name_changes_nothing(client, root):
 def test_the_named_folder_wins_over_automatic_management(client, tmp_path):
     link = f"magnet:?xt=urn:btih:{'f' * 40}&dn=placed"
     client.ok("torrent_add", source=link, paused=True, save_path=str(tmp_path))
-    eventually(lambda: "placed" in client.ok("torrent_list"))
+    wait_until(lambda: "placed" in client.ok("torrent_list"))
     assert f"In {tmp_path}," in client.ok("torrent_info", torrent="placed")
 
 
