@@ -1,3 +1,4 @@
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
@@ -84,3 +85,13 @@ def test_stopping_the_server_ends_and_journals_a_running_command(serve, root, ro
     assert run_cli("undo").returncode == 0
     assert not list(root.iterdir())
     assert cli_json("log")[-1]["change"]
+
+
+@pytest.mark.parametrize("route", ["/v1/chat/completions", "/tools/file_list"])
+def test_a_client_that_hangs_up_midway_is_no_fault(serve, route):
+    server = serve()
+    host, _, port = server.url.removeprefix("http://").partition(":")
+    head = f"POST {route} HTTP/1.1\r\nHost: {host}:{port}\r\nAuthorization: Bearer {TOKEN}\r\n"
+    with socket.create_connection((host, int(port))) as client:
+        client.sendall(f"{head}Content-Length: 9\r\n\r\n{{".encode())
+    wait_until(lambda: f"POST {route} 499" in server.log)

@@ -7,7 +7,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, Streamable
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware.cors import CORSMiddleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
@@ -64,6 +64,9 @@ def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
         shape = error_shape_for(request.scope["path"])
         return shape(error.status_code, error.detail, None, error.headers)
 
+    def client_gone(_request: Request, _error: Exception) -> Response:
+        return Response(status_code=499)
+
     def end_requests() -> None:
         chat.stop_all()
         console.stop()
@@ -82,7 +85,7 @@ def build_app(runtime: Runtime, address: Address, bridge: Bridge) -> Service:
             *console.routes(),
             bridge.drop_ins,
         ],
-        exception_handlers={HTTPException: http_error},
+        exception_handlers={HTTPException: http_error, ClientDisconnect: client_gone},
         lifespan=lifespan,
         max_body_size=MAX_BODY_BYTES,
     )
