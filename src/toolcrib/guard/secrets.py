@@ -46,6 +46,11 @@ def can_be_masked(secret: str) -> bool:
     return len(secret) >= shortest and secret.lower() not in _PLACEHOLDERS
 
 
+def looks_secret(text: str) -> bool:
+    """Whether a log would mask part of this even if toolcrib held no secret."""
+    return _LABELLED_SECRET.sub(_mask_group, text) != text
+
+
 def passwords_in(url: str) -> list[str]:
     """One that is an ordinary word comes with its surroundings, so it is masked only in a URL."""
     passwords: list[str] = []

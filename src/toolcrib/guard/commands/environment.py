@@ -4,10 +4,11 @@ import os
 import re
 import shutil
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from toolcrib.errors import SetupError
-from toolcrib.guard.secrets import Redactor
+from toolcrib.guard.secrets import Redactor, looks_secret
 from toolcrib.settings import Settings
 
 _SECRET_NAME = re.compile(
@@ -44,6 +45,9 @@ def variables_for(settings: Settings, redactor: Redactor, private: Path | None) 
         if wanted:
             variables[name] = value
     variables |= _NOBODY_IS_TYPING
+    if os.name == "nt":
+        # Or else cmd.exe would take a workspace's git.bat for git.
+        variables["NoDefaultCurrentDirectoryInExePath"] = "1"
     if private:
         variables["TMPDIR"] = str(private)
         variables |= {name: str(private / ".cache" / name) for name in _CACHE_VARIABLES}
@@ -51,11 +55,18 @@ def variables_for(settings: Settings, redactor: Redactor, private: Path | None) 
 
 
 def _is_secret(name: str, value: str, redactor: Redactor) -> bool:
+    return _looks_secret(name, value) or (not _is_place(name) and redactor.text(value) != value)
+
+
+@lru_cache(maxsize=1024)
+def _looks_secret(name: str, value: str) -> bool:
     if _SECRET_NAME.search(name) and not _HARMLESS_NAME.fullmatch(name):
         return True
-    if name == "PATH" or name.endswith("HOME"):
-        return False
-    return "PRIVATE KEY" in value or redactor.for_log(value) != value
+    return not _is_place(name) and ("PRIVATE KEY" in value or looks_secret(value))
+
+
+def _is_place(name: str) -> bool:
+    return name == "PATH" or name.endswith("HOME")
 
 
 def overrides(settings: Settings) -> dict[str, str]:
@@ -71,13 +82,19 @@ def overrides(settings: Settings) -> dict[str, str]:
 
 def find_program(settings: Settings, name: str, folders: Sequence[str], here: Path) -> str | None:
     if override := overrides(settings).get(name):
-        if found := shutil.which(override):
+        if found := _runnable(override):
             return os.path.abspath(found)
         raise SetupError(f"The setting programs puts {name} at {override}, which can't be run.")
     if os.path.dirname(name):
-        return shutil.which(str(here / name))
+        return _runnable(str(here / name))
     # The current folder is never searched: a workspace could hold its own "git".
     for folder in filter(os.path.isabs, folders):
-        if found := shutil.which(os.path.join(folder, name)):
+        if found := _runnable(os.path.join(folder, name)):
             return found
     return None
+
+
+def _runnable(path: str) -> str | None:
+    """Python 3.11 tries PATHEXT only on a name that has no folder."""
+    endings = os.environ.get("PATHEXT", ".EXE").split(";") if os.name == "nt" else []
+    return next(filter(None, (shutil.which(path + ending) for ending in [*endings, ""])), None)

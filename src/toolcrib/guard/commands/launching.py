@@ -1,6 +1,7 @@
 """Starts a planned command, in its sandbox or on the real machine."""
 
 import os
+import re
 import shlex
 import subprocess
 import tempfile
@@ -64,10 +65,13 @@ def prepare(plan: Plan, settings: Settings, redactor: Redactor, private: Path) -
     words: tuple[str, ...]
     if isinstance(command.words, str):
         if os.name == "nt":
+            _refuse_several_lines(command.words)
             return Launch(command.words, command.folder, variables)
         words = (*(BASH if os.path.exists(BASH[0]) else ("/bin/sh", "-c")), command.words)
     elif program := find_program(settings, command.words[0], folders, command.folder):
         words = (program, *command.words[1:])
+        if os.name == "nt":
+            _refuse_syntax_for_batch_file(words)
     else:
         raise ToolError(
             f"{command.words[0]} is not installed. The setting programs can say where it is."
@@ -76,6 +80,19 @@ def prepare(plan: Plan, settings: Settings, redactor: Redactor, private: Path) -
         return Launch(words, command.folder, variables)
     confinement = _confinement(plan, settings, private, words[0], shown)
     return Launch(words, command.folder, variables, plan.sandbox, confinement)
+
+
+def _refuse_several_lines(line: str) -> None:
+    """cmd.exe would run the first, and report success."""
+    if "\n" in line.strip():
+        raise ToolError("cmd.exe runs one line. Join the commands with &&, or save a .cmd file.")
+
+
+def _refuse_syntax_for_batch_file(words: tuple[str, ...]) -> None:
+    """Windows hands a batch file's arguments to cmd.exe, which `subprocess` does not quote for."""
+    is_batch_file = words[0].lower().endswith((".cmd", ".bat"))
+    if is_batch_file and re.search(r'[&|<>^%"\r\n]', "".join(words[1:])):
+        raise ToolError(f'{words[0]} is a batch file, so no argument can hold & | < > ^ % or ".')
 
 
 def _confinement(

@@ -11,6 +11,8 @@ _BASE = """
 (version 1)
 (deny default)
 (allow process-exec process-fork sysctl-read file-read-metadata ipc-posix-sem)
+; The arguments and variables of the user's other processes.
+(deny sysctl-read (sysctl-name-prefix "kern.procargs"))
 (allow signal process-info* (target same-sandbox))
 (allow mach-lookup (global-name "com.apple.system.opendirectoryd.libinfo"))
 (allow file-read* (literal "/") (literal "/dev/random") (literal "/dev/urandom"))
