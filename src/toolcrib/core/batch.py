@@ -97,11 +97,11 @@ def _selection() -> dict[str, Parameter]:
 
 def selection_parameters(tool: Tool) -> dict[str, Parameter]:
     """What a tool takes besides its own parameters."""
+    if not tool.takes_selection:
+        return {}
     # What acts at once can't be all or nothing, and would act again after each approval.
     is_all_or_nothing = tool.effect in (Effect.READS, Effect.CHANGES) or tool.takes_whole_selection
-    if not (tool.takes_selection and is_all_or_nothing):
-        return {}
-    return _selection_besides(tuple(tool.parameters))
+    return _selection_besides(tuple(tool.parameters)) if is_all_or_nothing else {}
 
 
 @lru_cache(maxsize=256)

@@ -1,5 +1,6 @@
 """Recognises credential files, and masks their values while keeping their lines in place."""
 
+import os
 import re
 from pathlib import Path
 
@@ -20,14 +21,15 @@ _PRIVATE_KEY = re.compile(
 )
 
 
-def is_credential_path(path: Path) -> bool:
-    name = path.name.lower()
+def is_credential_path(path: Path | str) -> bool:
+    parts = os.fspath(path).lower().split(os.sep)
+    name = parts[-1]
     if name.endswith(_PUBLIC_ENDINGS):
         return False
-    if not _FOLDERS.isdisjoint(part.lower() for part in path.parts):
+    if not _FOLDERS.isdisjoint(parts):
         return True
     # A folder named .env is a virtual environment.
-    return bool(_NAME.fullmatch(name)) and not path.is_dir()
+    return bool(_NAME.fullmatch(name)) and not os.path.isdir(path)
 
 
 def mask_values(text: str) -> str:

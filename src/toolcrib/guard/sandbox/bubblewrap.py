@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from toolcrib.guard.sandbox import seccomp
-from toolcrib.guard.sandbox.confinement import Confinement, Spawned, is_within
+from toolcrib.guard.sandbox.confinement import Confinement, Spawned, is_within, not_within
 
 assert sys.platform == "linux"
 
@@ -50,9 +50,7 @@ class Bubblewrap:
 
 def _mounts(confinement: Confinement) -> Iterator[str]:
     writable = [*confinement.writable, confinement.private]
-    mounts = {
-        path: "--ro-bind-try" for path in confinement.readable if not is_within(path, writable)
-    }
+    mounts = dict.fromkeys(not_within(confinement.readable, writable), "--ro-bind-try")
     mounts |= dict.fromkeys(writable, "--bind")
     mounts |= dict.fromkeys(confinement.frozen, "--ro-bind-try")
     for path in sorted(mounts, key=str):

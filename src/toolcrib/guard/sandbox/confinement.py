@@ -43,5 +43,13 @@ class Sandbox(Protocol):
 
 def is_within(path: Path | str, folders: Sequence[Path]) -> bool:
     """Compares text, since `Path.is_relative_to` is too slow to run on every command."""
-    prefixes = [str(folder).rstrip(os.sep) + os.sep for folder in folders]
-    return f"{path}{os.sep}".startswith(tuple(prefixes))
+    return f"{path}{os.sep}".startswith(_prefixes(folders))
+
+
+def not_within(paths: Sequence[Path], folders: Sequence[Path]) -> list[Path]:
+    prefixes = _prefixes(folders)
+    return [path for path in paths if not f"{path}{os.sep}".startswith(prefixes)]
+
+
+def _prefixes(folders: Sequence[Path]) -> tuple[str, ...]:
+    return tuple([str(folder).rstrip(os.sep) + os.sep for folder in folders])

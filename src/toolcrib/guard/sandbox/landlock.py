@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from toolcrib.guard.sandbox import seccomp
-from toolcrib.guard.sandbox.confinement import Confinement, Spawned, is_within
+from toolcrib.guard.sandbox.confinement import Confinement, Spawned, not_within
 from toolcrib.guard.sandbox.kernel import control_thread, system_call
 
 assert sys.platform == "linux"
@@ -109,7 +109,7 @@ class Landlock:
             ruleset, "/dev/shm", _READ_FILE | _WRITE_FILE | _TRUNCATE | _MAKE_FILE | _REMOVE_FILE
         )
         writable = [*confinement.writable, confinement.private, *_DEVICES]
-        readable = [path for path in confinement.readable if not is_within(path, writable)]
+        readable = not_within(confinement.readable, writable)
         for paths, rights in (([*readable, Path("/proc")], _READ), (writable, _EVERYTHING)):
             for path in paths:
                 for name, allowed in _around(str(path), rights, hidden):

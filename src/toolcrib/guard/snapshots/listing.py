@@ -79,7 +79,7 @@ def _item(entry: os.DirEntry[str], old: Item | None, closed: str, now: int) -> I
     was_followed = old is not None and old.sort is Sort.FOLDER
     if entry.path == closed or (not was_followed and _is_rebuildable(entry)):
         return Item(Sort.LEFT_OUT, 0)
-    secret = entry.name.startswith(".") and is_credential_path(Path(entry))
+    secret = entry.name.startswith(".") and is_credential_path(entry.path)
     return Item(Sort.FOLDER, mode, secret=secret)
 
 
@@ -92,7 +92,7 @@ def _is_secret(entry: os.DirEntry[str]) -> bool:
     name = entry.name.lower()
     marks = (b"PRIVATE KEY",) if name.endswith(_KEY_ENDINGS) else _SECRET_ONLY_WITH.get(name)
     if marks is None:
-        return is_credential_path(Path(entry))
+        return is_credential_path(entry.path)
     try:
         with open(entry, "rb") as stream:
             start = stream.read(65_536)

@@ -1,3 +1,5 @@
+import atexit
+import gc
 import sys
 from dataclasses import asdict
 from typing import Any
@@ -23,6 +25,9 @@ def command(tool: str, arguments: tuple[str, ...], as_json: bool) -> None:
     ARGUMENTS are key=value pairs, one JSON object, or - to read that object from standard input.
     Exits with 1 on an error or a refusal.
     """
+    # One call makes little garbage, and looking for it takes a fifth of the time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     session = Session(open_runtime(), "cli", ask_owner=owner_if_present())
     outcome = call(session, tool, _given(arguments), to_the_end=True)
     if as_json:
