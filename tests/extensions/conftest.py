@@ -4,8 +4,9 @@ import pytest
 
 from support.crib import Crib
 from toolcrib.core.runtime import Runtime, Session
-from toolcrib.extensions.adding import Terms, add
+from toolcrib.extensions.adding import add
 from toolcrib.extensions.catalogue import full_catalogue
+from toolcrib.extensions.drafts import Terms
 from toolcrib.settings import load_settings
 
 

@@ -107,7 +107,7 @@ def test_an_undo_that_was_killed_can_be_repeated(make_crib, root, steps_done):
 KILLED_UNDO = """
 import os, sys
 from toolcrib.doors.cli.main import main
-from toolcrib.guard.journal import Recording
+from toolcrib.guard.recording import Recording
 
 left, run = int(sys.argv.pop()), Recording.run
 def run_until_killed(self, steps):

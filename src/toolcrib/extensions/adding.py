@@ -1,14 +1,9 @@
-"""Tells what a source is, describes its tools, and puts it on the shelf."""
+"""Tells what a source is, and describes its tools."""
 
-import math
 import os
-import secrets
 import shutil
-import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, field
-from functools import partial
+from contextlib import AbstractContextManager, closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -18,50 +13,27 @@ from msgspec.structs import replace
 from toolcrib.core.context import Context
 from toolcrib.core.runtime import Runtime, Session
 from toolcrib.errors import SetupError, ToolcribError
-from toolcrib.extensions.catalogue import is_in
 from toolcrib.extensions.copying import copy_skill
+from toolcrib.extensions.drafts import Terms, drafting, save
 from toolcrib.extensions.kinds import mcp_config, python
 from toolcrib.extensions.kinds.deno import deno_program
 from toolcrib.extensions.kinds.skill_manifest import Manifest
 from toolcrib.extensions.records import (
-    LONGEST_NAME,
-    MAX_TOOLS,
     Extension,
     ExtensionKind,
     Offer,
-    plain_name,
 )
-from toolcrib.extensions.shelf import Shelf
 from toolcrib.formats.structured import json_text
 from toolcrib.guard.permit import ApprovalNeeded
-from toolcrib.guard.web_urls import host_and_port, host_pattern, parse_url
-from toolcrib.store import disk
+from toolcrib.guard.web_urls import host_and_port, parse_url
 from toolcrib.text.decoding import decode
 from toolcrib.text.wording import listed
-from toolcrib.tools import built_in_catalogue
 
 _LARGEST_FILE = 100_000_000
-_LONGEST_DESCRIPTION = 4000
-_MOST_EXAMPLES = 10
 _SOURCES = (
     "Give a .py file, an AnythingLLM skill's folder, an mcp.json, the URL of an MCP server, the "
     f"URL or file of an OpenAPI spec, or a package with {python.ENTRY_POINTS} entry points."
 )
-
-
-@dataclass(frozen=True)
-class Terms:
-    """What the owner says besides the source."""
-
-    name: str = ""
-    hosts: tuple[str, ...] = ()
-    readable: tuple[str, ...] = ()
-    writable: tuple[str, ...] = ()
-    trusted: bool = False
-    timeout: float = 60
-    values: dict[str, str] = field(default_factory=dict)
-    endpoint: str = ""
-    is_mcp: bool = False
 
 
 def add(runtime: Runtime, source: str, terms: Terms) -> tuple[list[Extension], list[str]]:
@@ -159,80 +131,13 @@ class _Adder:
         with self._draft(name, "mcp", source, msgspec.to_builtins(server)) as (draft, _):
             return self._save(draft, mcp.describe(self.context, draft))
 
-    @contextmanager
     def _draft(
         self, name: str, kind: ExtensionKind, source: str, setup: dict[str, Any] | None = None
-    ) -> Iterator[tuple[Extension, Path]]:
-        """If the block fails, an earlier edition stays as it was."""
-        terms, home = self.terms, self.context.settings.home
-        draft = Extension(
-            plain_name(terms.name or name),
-            kind,
-            source,
-            hosts=tuple(map(host_pattern, terms.hosts)),
-            readable=tuple(map(partial(_granted_folder, home), terms.readable)),
-            writable=tuple(map(partial(_granted_folder, home), terms.writable)),
-            trusted=terms.trusted,
-            timeout=terms.timeout,
-            setup=setup or {},
-            added_at=math.inf,
-            edition=secrets.token_hex(6),
-        )
-        earlier = next((each for each in Shelf(home).read()[0] if each.name == draft.name), None)
-        if earlier and earlier.source != source:
-            raise SetupError(
-                f"There is an extension {draft.name} already, from {earlier.source}. "
-                f"Give another --name, or first run `toolcrib add --remove {draft.name}`."
-            )
-        files = draft.files(home)
-        files.mkdir(parents=True)
-        draft.storage(home).mkdir(exist_ok=True)
-        try:
-            yield draft, files
-        except BaseException:
-            disk.remove(files if earlier else files.parent)
-            raise
+    ) -> AbstractContextManager[tuple[Extension, Path]]:
+        return drafting(self.context.settings.home, self.terms, name, kind, source, setup)
 
     def _save(self, draft: Extension, offers: list[Offer]) -> Extension:
-        if not 0 < len(offers) <= MAX_TOOLS:
-            raise SetupError(f"It has {len(offers):,} tools. An extension has 1 to {MAX_TOOLS:,}.")
-        shelf = Shelf(self.context.settings.home)
-        others = [each for each in shelf.read()[0] if each.name != draft.name]
-        built_in = built_in_catalogue()
-        taken = {offer.name for each in others for offer in each.offers}
-        kept = []
-        for offer in offers:
-            name = _free_name(
-                offer.name, draft.name, lambda name: name in taken or is_in(built_in, name)
-            )
-            taken.add(name)
-            description = offer.description[:_LONGEST_DESCRIPTION]
-            examples = dict(list(offer.examples.items())[:_MOST_EXAMPLES])
-            kept.append(replace(offer, name=name, description=description, examples=examples))
-        extension = replace(draft, offers=tuple(kept), added_at=time.time())
-        shelf.save(extension)
-        return extension
-
-
-def _free_name(wanted: str, extension: str, is_taken: Callable[[str], bool]) -> str:
-    name = wanted
-    if is_taken(name) and not name.startswith(extension):
-        name = plain_name(f"{extension}_{wanted}")
-    stem, number = name[: LONGEST_NAME - 5], 1
-    while is_taken(name):
-        name = f"{stem}_{(number := number + 1)}"
-    return name
-
-
-def _granted_folder(home: Path, name: str) -> str:
-    folder = Path(name).expanduser().resolve()
-    if not folder.is_dir():
-        raise SetupError(f"{name} is not a folder.")
-    if home.is_relative_to(folder) or folder.is_relative_to(home):
-        raise SetupError(
-            f"{name} would open toolcrib's own keys and settings. Give another folder."
-        )
-    return str(folder)
+        return save(self.context.settings.home, draft, offers)
 
 
 def _json_in(file: Path) -> Any:

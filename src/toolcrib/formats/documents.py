@@ -1,6 +1,5 @@
 """Opens any readable file as a stream of text."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import BinaryIO
@@ -12,14 +11,13 @@ from toolcrib.formats.scans import Scanner, has_ocr
 from toolcrib.guard.reading import Entry, Reader
 from toolcrib.store.text_cache import TextCache, fingerprint
 from toolcrib.text.blocks import whole_blocks
-from toolcrib.text.decoding import NotText
+from toolcrib.text.decoding import ARCHIVE_START, NotText
 from toolcrib.text.wording import byte_size
 
 __all__ = ["BLOCK_BYTES", "PDF_START", "file_text", "stream_text"]
 
 # Shorter texts are extracted about as fast as they are looked up.
 _CACHED_CHARACTERS = range(20_000, 100_000_000)
-_ARCHIVE_START = re.compile(rb"PK[\x03\x05]|\x1f\x8b|BZh|\xfd7zXZ|.{257}ustar", re.DOTALL)
 
 
 def file_text(files: Reader, file: Entry, encoding: str | None = None) -> Iterator[str]:
@@ -80,7 +78,7 @@ def opened(files: Reader, file: Entry) -> Iterator[BinaryIO]:
         except NotText:
             size = byte_size(file.path.stat().st_size)
             stream.seek(0)
-            if _ARCHIVE_START.match(stream.read(512)):
+            if ARCHIVE_START.match(stream.read(512)):
                 advice = "archive_list shows its files, and archive_read reads one."
                 raise NotText(f"{file.name} is an archive ({size}). {advice}") from None
             raise NotText(f"{file.name} is a binary file ({size}), not text.") from None

@@ -122,10 +122,6 @@ class Approvals:
         sql = "DELETE FROM approvals WHERE id = ? RETURNING id"
         return bool(self._database.run(sql, (approval_id,)))
 
-    def forget_results(self) -> None:
-        """After an undo, "already done" may no longer be true."""
-        self._database.run("DELETE FROM approvals WHERE state = ?", (State.DONE,))
-
     def _expire(self) -> None:
         self._database.run(
             "DELETE FROM approvals WHERE at < ? OR id <= (SELECT max(id) FROM approvals) - ?",

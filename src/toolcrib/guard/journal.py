@@ -5,18 +5,16 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
 from toolcrib.errors import ToolError
 from toolcrib.guard.interrupts import uninterrupted
-from toolcrib.guard.steps import Conflict, SetItems, Step
+from toolcrib.guard.recording import Recording, step_in
+from toolcrib.guard.steps import SetItems, Step
 from toolcrib.settings import Settings
-from toolcrib.store import disk
 from toolcrib.store.blobs import Blobs
 from toolcrib.store.database import Database
 
@@ -91,7 +89,7 @@ class Journal:
     @contextmanager
     def recording(
         self, summary: str, *, run: str | None = None, undoes: Change | None = None
-    ) -> Iterator["Recording"]:
+    ) -> Iterator[Recording]:
         """Steps run inside all happen, or none does. The same `run` continues the same change."""
         with uninterrupted():
             roots = [str(root) for root in undoes.roots] if undoes else self._settings.roots
@@ -113,10 +111,10 @@ class Journal:
         """Reverse and forget what a killed process left of this run."""
         if change := self.of_run(run):
             sql = "SELECT id, step FROM steps WHERE change = ? ORDER BY id"
-            recorded = [(row["id"], _step(row)) for row in self._database.run(sql, (change.id,))]
+            recorded = [(row["id"], step_in(row)) for row in self._database.run(sql, (change.id,))]
             Recording(change.id, self._database, self.blobs, recorded).roll_back()
 
-    def _finish(self, recording: "Recording", summary: str, undoes: Change | None) -> None:
+    def _finish(self, recording: Recording, summary: str, undoes: Change | None) -> None:
         self._database.run(
             "UPDATE changes SET summary = summary || '; ' || ?1 WHERE id = ?2 AND summary != ?1",
             (summary, recording.change),
@@ -149,7 +147,7 @@ class Journal:
 
     def steps_of(self, change: Change) -> list[Step]:
         sql = "SELECT step FROM steps WHERE change = ? ORDER BY id"
-        return [_step(row) for row in self._database.run(sql, (change.id,))]
+        return [step_in(row) for row in self._database.run(sql, (change.id,))]
 
     def position(self) -> int:
         return int(self._database.value("SELECT max(id) FROM steps") or 0)
@@ -161,7 +159,7 @@ class Journal:
 
     def steps_since(self, position: int) -> list[Step]:
         sql = "SELECT step FROM steps WHERE id > ? ORDER BY id"
-        return [_step(row) for row in self._database.run(sql, (position,))]
+        return [step_in(row) for row in self._database.run(sql, (position,))]
 
     def _prune(self, newest: int) -> None:
         """Keep within the stated bounds. The newest change always stays."""
@@ -186,84 +184,18 @@ class Journal:
         """Erase the versions of memories, todos and tasks that these roots see."""
         with self.locked():
             for row in self._database.run("SELECT id, step FROM steps"):
-                step = _step(row)
+                step = step_in(row)
                 if type(step) is SetItems and (step.shared or step.path in self._settings.roots):
                     self._database.run("DELETE FROM steps WHERE id = ?", (row["id"],))
             self._sweep()
 
     def _sweep(self) -> None:
-        steps = map(_step, self._database.run("SELECT step FROM steps"))
+        steps = map(step_in, self._database.run("SELECT step FROM steps"))
         with suppress(OSError):
             self.blobs.sweep({name for step in steps for name in step.holds()})
-
-
-class Recording:
-    def __init__(
-        self,
-        change: int,
-        database: Database,
-        blobs: Blobs,
-        recorded: Sequence[tuple[int, Step]] = (),
-    ) -> None:
-        self.change = change
-        self._database = database
-        self._blobs = blobs
-        self._recorded = list(recorded)
-
-    def run(self, steps: Sequence[Step]) -> None:
-        for step in steps:
-            self._run(step)
-
-    def note(self, steps: Sequence[Step]) -> None:
-        """Record what has happened already, as a command's changes have."""
-        with self._database.transaction():
-            for step in steps:
-                self._database.run(
-                    "INSERT INTO steps (change, step, bytes) VALUES (?, ?, ?)",
-                    (self.change, json.dumps(msgspec.to_builtins(step)), self._held(step)),
-                )
-
-    def _run(self, step: Step) -> None:
-        with self._database.transaction():
-            row = self._database.value(
-                "INSERT INTO steps (change, step, bytes) VALUES (?, ?, 0) RETURNING id",
-                (self.change, json.dumps(msgspec.to_builtins(step))),
-            )
-        self._recorded.append((row, step))
-        try:
-            step.run(self._blobs)
-        except Conflict:
-            self._forget_last()
-            raise
-        self._database.run("UPDATE steps SET bytes = ? WHERE id = ?", (self._held(step), row))
-
-    def _held(self, step: Step) -> int:
-        kept = filter(os.path.lexists, map(self._blobs.path, step.holds()))
-        return sum(file.lstat().st_size for top in kept for file in disk.files_under(top))
-
-    def roll_back(self) -> None:
-        """Reverse what ran. A step that can't be reversed now stays on record, for undo."""
-        with suppress(OSError, Conflict):
-            while self._recorded:
-                self._recorded[-1][1].reverse(self._blobs).run(self._blobs)
-                self._forget_last()
-        self._database.run(
-            "DELETE FROM changes WHERE id = ?1 "
-            "AND NOT EXISTS (SELECT 1 FROM steps WHERE change = ?1)",
-            (self.change,),
-        )
-
-    def _forget_last(self) -> None:
-        row, _ = self._recorded.pop()
-        self._database.run("DELETE FROM steps WHERE id = ?", (row,))
 
 
 def _change(row: sqlite3.Row) -> Change:
     roots = tuple(Path(root) for root in json.loads(row["roots"]))
     flags = bool(row["is_undo"]), bool(row["undone"])
     return Change(row["id"], row["at"], roots, row["summary"], *flags)
-
-
-def _step(row: sqlite3.Row) -> Step:
-    step: Step = msgspec.convert(json.loads(row["step"]), Step)
-    return step

@@ -2,22 +2,24 @@
 
 import math
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
-from urllib.parse import unquote
+from itertools import filterfalse
 
 import httpx2
 
 from toolcrib.errors import Refused, SetupError, ToolError
 from toolcrib.guard import addresses
 from toolcrib.guard.conversation import Conversation
+from toolcrib.guard.leaks import Leaks
 from toolcrib.guard.outgoing import Outgoing
 from toolcrib.guard.owner_secrets import OwnerSecrets, Secret
 from toolcrib.guard.permit import ApprovalNeeded, Permit
 from toolcrib.guard.policy import Kind, Need
 from toolcrib.guard.proxy import Proxy
-from toolcrib.guard.secrets import MASK, Redactor, can_be_masked
+from toolcrib.guard.secrets import Redactor
+from toolcrib.guard.sent_secrets import redacted, value_of, without_secrets
 from toolcrib.guard.transport import Page, Receiver, Transport
 from toolcrib.guard.web_urls import (
     host_and_port,
@@ -33,7 +35,6 @@ from toolcrib.text.urls import find_urls
 from toolcrib.text.wording import listed
 
 MAX_REDIRECTS = 10
-_REMEMBERED_CHARACTERS = 1_000_000
 
 
 class Web:
@@ -43,7 +44,7 @@ class Web:
         self.conversation = conversation
         self._secrets = OwnerSecrets(settings, permit.grants)
         self._has_acted = False
-        self._made_up = ""
+        self._leaks = Leaks(conversation)
         self._private_hosts: set[str] = set()
         """Those that the owner has approved for this call."""
 
@@ -107,7 +108,7 @@ class Web:
         url = parse_url(address)
         if not self.conversation.read_private_data:
             return
-        self._made_up += text.lower()
+        self._leaks.note_text(text)
         if not is_among(url, self.settings.allow_hosts):
             summary = (
                 f"Give {host_of(url)} text that the model wrote after it had read private data"
@@ -159,7 +160,7 @@ class Web:
     def continue_from(self, earlier: "Web") -> None:
         """For a page that stays open: it keeps its leave, and can echo what it was given."""
         self._private_hosts |= earlier._private_hosts
-        self._made_up = (earlier._made_up + self._made_up)[-_REMEMBERED_CHARACTERS:]
+        self._leaks.continue_from(earlier._leaks)
 
     def has_secret(self, name: str) -> bool:
         return name in self._secrets.all()
@@ -172,15 +173,13 @@ class Web:
         request = Outgoing.checked("GET", address, {}, b"")
         if request.secret_names or not request.only_reads:
             raise ToolError("Only http_request sends a secret or a method override.")
-        if self._may_leak(request):
-            self._made_up += request.wording
+        self._leaks.note_request(request)
         self._check_for_leak(request)
         return request
 
     def _request(self, request: Outgoing) -> Page:
         secrets = {name: self._secrets.find(name) for name in request.secret_names}
-        if self._may_leak(request):
-            self._made_up += request.wording
+        self._leaks.note_request(request)
         if not request.only_reads:
             scope = f"{request.method} {host_and_port(request.url)}"
             summary = f"Send {request.method} {request.url}, which can't be undone"
@@ -192,7 +191,7 @@ class Web:
         found = self._checked_addresses(request.url, str(request.url))
         if secrets and request.url.scheme == "http" and any(map(addresses.is_public, found)):
             raise Refused("Refused: over plain http anyone on the way could read it. Use https.")
-        values = {name: _value_of(secret) for name, secret in secrets.items()}
+        values = {name: value_of(secret) for name, secret in secrets.items()}
         self.conversation.read_private_data |= bool(secrets)
         self._has_acted |= not request.only_reads
         transport = Transport(self.settings)
@@ -210,7 +209,7 @@ class Web:
     def note_links(self, text: str) -> None:
         """Links that a page supplied can't carry private data, so they may be followed unasked."""
         seen = self.conversation.seen_urls
-        seen.extend(link for link in find_urls(text)[: seen.maxlen] if not self._is_echo(link))
+        seen.extend(filterfalse(self._leaks.is_echo, find_urls(text)[: seen.maxlen]))
 
     def _send(
         self, request: Outgoing, found: list[str], values: list[str], transport: Transport
@@ -223,13 +222,13 @@ class Web:
             for _ in range(MAX_REDIRECTS + 1):
                 page = transport.exchange(request, found)
                 if page.redirect is None or request.body or not request.only_reads:
-                    return _redacted(page, redactor) if values else page
+                    return redacted(page, redactor) if values else page
                 url = parse_url(redactor.text(page.redirect), relative_to=request.url)
                 if is_same_origin(url, first) and is_same_origin(request.url, first):
                     request = replace(request, url=parse_url(page.redirect, request.url))
                 else:
-                    request = replace(request, url=_without_secrets(url, values), headers={})
-                    if self._is_echo(str(url)):
+                    request = replace(request, url=without_secrets(url, values), headers={})
+                    if self._leaks.is_echo(str(url)):
                         self._check_for_leak(request)
                     request = replace(request, headers=own_headers)
                 found = self._checked_addresses(request.url, redactor.text(str(request.url)))
@@ -264,25 +263,11 @@ class Web:
     def _check_for_leak(self, request: Outgoing) -> None:
         """A made-up URL can carry private data out, even in its host name, so this precedes DNS."""
         url = request.url
-        if is_among(url, self.settings.allow_hosts) or not self._may_leak(request):
+        if is_among(url, self.settings.allow_hosts) or not self._leaks.may_be_in(request):
             return
         summary = f"Fetch {url}, which the model made up after it had read private data"
         detail = request.shown if request.headers else ""
         self._require(Need(Kind.UNSEEN_URL, host_of(url), summary, detail))
-
-    def _may_leak(self, request: Outgoing) -> bool:
-        conversation = self.conversation
-        if not conversation.read_private_data:
-            return False
-        if request.headers or request.body:
-            return True
-        supplied = (*conversation.typed_urls, *reversed(conversation.seen_urls.copy()))
-        return not any(parse_or_none(known) == request.url for known in supplied)
-
-    def _is_echo(self, link: str) -> bool:
-        """A trusted host that repeats an address, or redirects to it, has not supplied it."""
-        url = parse_or_none(link) if self._made_up else None
-        return url is not None and (url.host in self._made_up or host_of(url) in self._made_up)
 
     def _checked_addresses(self, url: httpx2.URL, shown: str) -> list[str]:
         found = addresses.resolve(url.raw_host.decode(), port_of(url))
@@ -296,40 +281,3 @@ class Web:
             self._require(Need(Kind.PRIVATE_ADDRESS, scope, summary))
             self._private_hosts.add(scope)
         return found
-
-
-def _value_of(secret: Secret) -> str:
-    try:
-        value = secret.saved.reveal()
-    except SetupError as error:
-        raise ToolError(f"The secret {secret.name} can't be read. {error}") from None
-    if not can_be_masked(value):
-        raise ToolError(
-            f"{secret.name} is too short or common to mask in a reply, so it isn't sent."
-        )
-    return value
-
-
-def _without_secrets(url: httpx2.URL, values: Iterable[str]) -> httpx2.URL:
-    """A redirect often repeats the query, key and all. `url` has been masked already."""
-    pairs = [pair for pair in url.query.decode().split("&") if MASK not in unquote(pair)]
-    url = url.copy_with(query="&".join(pairs).encode() or None)
-    rest = unquote(str(url)).lower()
-    if MASK in rest or any(value.lower() in rest for value in values):
-        raise Refused("Refused: the redirect would have carried a secret to another site.")
-    return url
-
-
-def _redacted(page: Page, redactor: Redactor) -> Page:
-    """Before anything converts or cuts the reply, which could leave an echo unrecognisable."""
-    return replace(
-        page,
-        url=redactor.text(page.url),
-        media_type=redactor.text(page.headers.get("content-type", ""))
-        .split(";")[0]
-        .strip()
-        .lower(),
-        body=redactor.raw(page.body),
-        redirect=redactor.data(page.redirect),
-        headers=redactor.data(page.headers),
-    )

@@ -6,7 +6,8 @@ from itertools import count
 from pathlib import Path
 
 from toolcrib.errors import ToolError
-from toolcrib.guard.journal import Change, Journal, Recording
+from toolcrib.guard.journal import Change, Journal
+from toolcrib.guard.recording import Recording
 from toolcrib.guard.steps import Conflict, KeptConflict, Move, Step
 from toolcrib.store.blobs import Blobs
 

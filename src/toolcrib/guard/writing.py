@@ -4,7 +4,6 @@ A tool states what it wants. When it has returned, the call path has the whole p
 journaled, so a tool that fails or is refused halfway has changed nothing.
 """
 
-import difflib
 import os
 import stat
 from collections.abc import Callable
@@ -17,20 +16,16 @@ from pathlib import Path
 import msgspec
 
 from toolcrib.errors import Refused, ToolError
-from toolcrib.guard import steps
+from toolcrib.guard import previews, steps, targets
 from toolcrib.guard.history import History, Trashed
 from toolcrib.guard.journal import Change, Journal
 from toolcrib.guard.plan import Intent, Plan
 from toolcrib.guard.policy import Kind, Need
 from toolcrib.guard.reading import Entry, Reader
 from toolcrib.store import disk
-from toolcrib.store.blobs import digest_of
-from toolcrib.text.decoding import NotText, decode
 from toolcrib.text.wording import byte_size
 
 MAX_COPIED_ENTRIES = 20_000
-MAX_NEW_LEVELS = 100
-_LARGEST_DIFFED_BYTES = 1_000_000
 
 
 @dataclass
@@ -60,17 +55,17 @@ class Writer:
 
     def target(self, name: str) -> Entry:
         """The file that writing to `name` would reach, which need not exist."""
-        return self._inside(name, any_case=False, follow_link=True)
+        return targets.inside(self.reader, name, any_case=False, follow_link=True)
 
     def existing(self, name: str, *, follow_link: bool) -> Entry:
-        entry = self._inside(name, any_case=True, follow_link=follow_link)
+        entry = targets.inside(self.reader, name, any_case=True, follow_link=follow_link)
         if not os.path.lexists(entry.path):
             raise self.reader.not_found(entry.path)
         return entry
 
     def vacancy(self, name: str) -> Entry:
         """Where something moved to `name` would land. A link there is not followed."""
-        return self._inside(name, any_case=False, follow_link=False)
+        return targets.inside(self.reader, name, any_case=False, follow_link=False)
 
     def write(
         self, file: Entry, content: bytes, *, replacing: bytes | None = None, shown: str = ""
@@ -80,7 +75,7 @@ class Writer:
         `shown` stands for the content in an approval, where that differs from run to run.
         """
         step = partial(self._replace_step, file.path, content, replacing)
-        detail = partial(str, shown) if shown else partial(_diff, file, content)
+        detail = partial(str, shown) if shown else partial(previews.diff, file, content)
         self._intend_content(file, len(content), step, detail)
 
     def place(self, file: Entry, source: Path, mode: int | None = None) -> None:
@@ -100,9 +95,7 @@ class Writer:
             os.link(source, self.journal.blobs.path(slot))
             return steps.arrival(file.path, slot, digest)
 
-        self._check_vacant(file)
-        self._plan.claim(file)
-        self._make_parents(file)
+        self._claim_vacant(file)
         detail = partial(byte_size, source.stat().st_size)
         self._plan.add(Intent(f"create {file.name}", (file,), step, detail))
 
@@ -118,7 +111,7 @@ class Writer:
     def _intend_content(
         self, file: Entry, size: int, step: Callable[[], steps.Step], detail: Callable[[], str]
     ) -> None:
-        exists = self._check_writable(file)
+        exists = targets.check_writable(file)
         self._plan.claim(file)
         self._check_room(size + (file.path.stat().st_size if exists else 0))
         if exists and self.reader.is_credential(file):
@@ -128,7 +121,7 @@ class Writer:
         self._plan.add(Intent(summary, (file,), step, detail))
 
     def append(self, file: Entry, tail: bytes) -> None:
-        self._check_writable(file)
+        targets.check_writable(file)
         self._plan.claim(file)
         self._check_room(len(tail))
 
@@ -136,13 +129,14 @@ class Writer:
             size = file.path.stat().st_size
             return steps.Append(str(file.path), size, self.journal.blobs.keep_bytes(tail))
 
-        self._plan.add(Intent(f"add to {file.name}", (file,), step, partial(_text, tail)))
+        detail = partial(previews.as_text, tail)
+        self._plan.add(Intent(f"add to {file.name}", (file,), step, detail))
 
     def move(self, source: Entry, target: Entry) -> None:
-        self._check_removable(source)
+        targets.check_removable(self.reader, source)
         if not (os.path.lexists(target.path) and steps.is_respelling(source.path, target.path)):
             self._check_vacant(target)
-        self._check_not_inside(source, target, "moved")
+        targets.check_not_inside(source, target, "moved")
         self._plan.claim(target)
         self._make_parents(target)
         self._vacated.add(source.path)
@@ -152,7 +146,7 @@ class Writer:
 
     def copy(self, source: Entry, target: Entry, *, overwrite: bool = False) -> int:
         """Returns how many files that makes. With `overwrite`, folders are merged."""
-        self._check_not_inside(source, target, "copied")
+        targets.check_not_inside(source, target, "copied")
         if self.reader.workspace.holds_state(source.path):
             raise Refused(f"Refused: {source.name} holds toolcrib's state. Copy what is beside it.")
         files = self._copy(source.path, target, overwrite)
@@ -190,9 +184,7 @@ class Writer:
         self._plan.note_new_name(source, link)
 
     def _link(self, link: Entry, target: str, same_file: Entry | None = None) -> None:
-        self._check_vacant(link)
-        self._plan.claim(link)
-        self._make_parents(link)
+        self._claim_vacant(link)
         step = partial(steps.Link, str(link.path), target, same_file is not None)
         entries = (link, same_file) if same_file else (link,)
         self._plan.add(Intent(f"link {link.name} to {target}", entries, step))
@@ -213,7 +205,7 @@ class Writer:
 
     def delete(self, entry: Entry) -> int:
         """Move `entry` to the trash. Returns how many files go with it."""
-        self._check_removable(entry)
+        targets.check_removable(self.reader, entry)
         sizes = [file.lstat().st_size for file in disk.files_under(entry.path)]
         self._plan.note_removal(entry, len(sizes), sum(sizes))
         self._vacated.add(entry.path)
@@ -225,9 +217,7 @@ class Writer:
         """Bring back `source`: what was deleted, or something that was inside it."""
         stored_at = trashed.stored_at / source.path.relative_to(trashed.entry.path)
         if source.path == trashed.entry.path:
-            self._check_vacant(target)
-            self._plan.claim(target)
-            self._make_parents(target)
+            self._claim_vacant(target)
             back = trashed.step.reverse(self.journal.blobs)
             step = partial(msgspec.structs.replace, back, path=str(target.path))
             self._plan.add(Intent(f"restore {target.name}", (target,), step))
@@ -270,30 +260,10 @@ class Writer:
             raise ToolError(f"Another program changed {name} meanwhile. Try again.") from None
         return recording.change
 
-    def _inside(self, name: str, *, any_case: bool, follow_link: bool) -> Entry:
-        if not name.strip():
-            raise ToolError("The path is empty. Name a file or folder.")
-        workspace = self.reader.workspace
-        named = workspace.named(name, any_case=any_case)
-        path = Path(os.path.realpath(named)) if follow_link else named
-        self.reader.refuse_state(path)
-        if workspace.root_of(path) is None:
-            raise self.reader.outside_roots(name)
-        if len(path.parts) > MAX_NEW_LEVELS and not path.parents[MAX_NEW_LEVELS - 1].exists():
-            raise ToolError(f"A new path is at most {MAX_NEW_LEVELS} folders deep. Shorten it.")
-        return Entry(path, workspace.shown(path), named if named != path else None)
-
-    def _check_writable(self, file: Entry) -> bool:
-        """Returns whether the file exists."""
-        if not os.path.lexists(file.path):
-            return False
-        mode = file.path.lstat().st_mode
-        if not stat.S_ISREG(mode):
-            raise ToolError(f"{file.name} is not a regular file. Name a file to write.")
-        # Replacing a file needs no leave from the file itself, so its flag is honoured here.
-        if not mode & 0o222 or not os.access(file.path, os.W_OK):
-            raise ToolError(f"{file.name} is marked read-only, so it was left as it is.")
-        return True
+    def _claim_vacant(self, entry: Entry) -> None:
+        self._check_vacant(entry)
+        self._plan.claim(entry)
+        self._make_parents(entry)
 
     def _check_vacant(self, entry: Entry) -> None:
         if os.path.lexists(entry.path) and entry.path not in self._vacated:
@@ -301,21 +271,12 @@ class Writer:
                 f"{entry.name} already exists. Choose another name, or delete it first."
             )
 
-    def _check_not_inside(self, source: Entry, target: Entry, verb: str) -> None:
-        if target.path.parent.is_relative_to(source.path):
-            raise ToolError(f"{source.name} can't be {verb} into itself.")
-
-    def _check_removable(self, entry: Entry) -> None:
-        workspace = self.reader.workspace
-        for kept in (*workspace.roots, workspace.state_folder):
-            if kept.is_relative_to(entry.path):
-                raise Refused(f"Refused: {kept} must stay where it is. Name something inside it.")
-
     def _check_room(self, size: int) -> None:
         self._bytes_kept += size
-        if (size := self._bytes_kept) > self.journal.capacity:
+        if self._bytes_kept > self.journal.capacity:
+            needed = byte_size(self._bytes_kept)
             raise Refused(
-                f"Refused: undoing this would take {byte_size(size)}, more than the journal keeps. "
+                f"Refused: undoing this would take {needed}, more than the journal keeps. "
                 "The owner can raise the setting journal_megabytes."
             )
 
@@ -338,19 +299,3 @@ class Writer:
         before = blobs.keep_file(path) if replacing is None else blobs.keep_bytes(replacing)
         mode = stat.S_IMODE(path.stat().st_mode)
         return steps.Replace(str(path), before, after, mode)
-
-
-def _text(content: bytes) -> str:
-    try:
-        return decode(content)
-    except NotText:
-        return f"({byte_size(len(content))} of binary data)"
-
-
-def _diff(file: Entry, content: bytes) -> str:
-    size = file.path.stat().st_size if file.path.exists() else 0
-    if size > _LARGEST_DIFFED_BYTES:
-        return f"Too large to compare: {byte_size(size)} with SHA-256 {digest_of(file.path)}."
-    before = _text(file.path.read_bytes()) if size else ""
-    lines = before.splitlines(), _text(content).splitlines()
-    return "\n".join(difflib.unified_diff(*lines, file.name, file.name, lineterm=""))

@@ -17,8 +17,9 @@ _LITTLE_EVIDENCE = re.compile(
     rb"[\x01-\x7f]*+(?:[\x80\x85\x91-\x97\x99\xa0-\xff](?:[\x01-\x7f]++|\Z)){1,6}"
 )
 _LIKELIEST = ("utf-8", "cp1252")
-# A short compressed file is so random that it can pass for UTF-16.
-_COMPRESSED = re.compile(rb"\x1f\x8b\x08|\xfd7zXZ|PK\x03\x04|BZh\d1AY&SY")
+ARCHIVE_START = re.compile(
+    rb"PK\x03\x04|PK\x05\x06|\x1f\x8b\x08|BZh\d1AY&SY|\xfd7zXZ|.{257}ustar(?:\0|  \0)", re.DOTALL
+)
 
 
 class NotText(ToolError):
@@ -32,7 +33,7 @@ def encoding_of(data: bytes) -> str:
     if start is None:
         return "utf-8"
     sample = _telling_part(data[start : start + 2 * _SAMPLE_BYTES])
-    if _COMPRESSED.match(data):
+    if ARCHIVE_START.match(data):  # A short one is so random that it can pass for UTF-16.
         raise NotText("it is binary, not text")
     import chardet
 

@@ -10,7 +10,7 @@ from support.sandboxes import Asked
 from support.scripted_model import calls
 from support.site import LOCALLY
 from toolcrib.guard.audit import AuditedCall, Filter
-from toolcrib.guard.journal import Recording
+from toolcrib.guard.recording import Recording
 
 
 def rest(server, tool, headers=None, **arguments):

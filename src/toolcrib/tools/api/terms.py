@@ -3,11 +3,11 @@
 import re
 from functools import lru_cache
 
+from toolcrib.core.wordings import QUOTED
 from toolcrib.text.ranking import FILLER, spaced, words
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:(?<=at)(?:or|ion)s?|ies|ied|ing|ed|es|(?<![su])s|e|y|ie)$")
-_QUOTED = re.compile(r"""(?<!\w)["'`\u201c\u2018](.+?)["'`\u201d\u2019](?!\w)""")
 _CAPITALISED = re.compile(r"(?<=[^.?!] )(?!I\b)[A-Z][\w-]*(?: (?:(?:of|the) )*[A-Z][\w-]*)*")
 _NUMBER = re.compile(r"(?<![\w.-])\d{1,18}(?![\w-]|\.\d)")
 _AMOUNT_WORDS = frozenset({"top", "first", "last", "latest", "limit"})
@@ -36,11 +36,11 @@ def terms(text: str) -> set[str]:
 
 
 def quoted(request: str) -> list[str]:
-    return _QUOTED.findall(request)
+    return [quote[0][1:-1] for quote in QUOTED.finditer(request) if len(quote[0]) > 2]
 
 
 def without_quoted(request: str) -> str:
-    return _QUOTED.sub(" ", request)
+    return QUOTED.sub(" ", request)
 
 
 def proper_names(request: str) -> list[str]:

@@ -7,12 +7,34 @@ from toolcrib.core.context import Context
 from toolcrib.core.results import Forward
 from toolcrib.core.tool import Effect
 from toolcrib.errors import ToolError
-from toolcrib.tools.studio import code, data, files, machine, media, state, web
+from toolcrib.tools.studio import (
+    code,
+    data,
+    desktop,
+    file_finding,
+    file_tidying,
+    files,
+    machine,
+    media,
+    state,
+    web,
+)
 from toolcrib.tools.studio.table import By, Entry, StudioTool, studio_tool_of
 
 ENTRIES = {
     name: entry
-    for table in (state, files, web, data, code, media, machine)
+    for table in (
+        state,
+        files,
+        file_finding,
+        file_tidying,
+        web,
+        data,
+        code,
+        media,
+        machine,
+        desktop,
+    )
     for name, entry in table.ENTRIES.items()
 }
 # Each is one of the names above, with its action if it has several.

@@ -73,7 +73,8 @@ def command(
 
 
 def _add(source: str, as_json: bool, **terms: Any) -> None:
-    from toolcrib.extensions.adding import Terms, add
+    from toolcrib.extensions.adding import add
+    from toolcrib.extensions.drafts import Terms
 
     hosts = given_flags().get("allow_hosts", ())
     added, problems = add(open_runtime(), source, Terms(hosts=hosts, **terms))

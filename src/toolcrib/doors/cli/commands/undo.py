@@ -25,7 +25,6 @@ def command(change_id: int | None, only_list: bool, force: bool, as_json: bool) 
         _list(list(islice(runtime.journal.history(), _CHANGES_LISTED)), as_json)
         return
     undone = undo(runtime.journal, change_id, force=force)
-    runtime.approvals.forget_results()
     if as_json:
         set_aside = [str(path) for path in undone.set_aside]
         show_json({"undone": undone.change.id, "redo": undone.undo_id, "set_aside": set_aside})

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from toolcrib.doors.console.desk import Desk
-from toolcrib.extensions.adding import Terms, add
+from toolcrib.extensions.adding import add
+from toolcrib.extensions.drafts import Terms
 from toolcrib.extensions.shelf import Shelf
 from toolcrib.text.lists import split_list
 

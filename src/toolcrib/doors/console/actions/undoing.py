@@ -50,7 +50,6 @@ def _logged(desk: Desk, take_back: Callable[[], Undone]) -> str:
     """It goes on the timeline like a call, from where it can be taken back in turn."""
     started, session = time.perf_counter(), desk.session
     undone = take_back()
-    desk.runtime.approvals.forget_results()
     summary = one_line(undone.change.summary.removeprefix("undo of: "), 200)
     verb, done = ("redo", "Redid") if undone.change.is_undo else ("undo", "Undid")
     kept = (
