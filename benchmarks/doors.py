@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from harness import (
     print_row,
     reference_filesystem,
     scratch_root,
+    taking_turns,
 )
 
 from toolcrib.models.engine import embedded_engine
@@ -39,6 +41,19 @@ def tool_list(command: list[str]) -> str:
     return json.dumps(shown, separators=(",", ":"))
 
 
+def time_reads(servers: list[tuple[list[str], str]], small: Path, large: Path) -> list[list[float]]:
+    """Each server's small read, its memory after that, and its large read."""
+    with ExitStack() as stack:
+        running = [(stack.enter_context(McpProcess(command)), tool) for command, tool in servers]
+
+        def reads(file: Path) -> list[partial[str]]:
+            return [partial(server.call, tool, path=str(file)) for server, tool in running]
+
+        quick = taking_turns(*reads(small), rounds=10, runs=50)
+        memory = [server.peak_mebibytes() for server, _ in running]
+        return [quick, memory, taking_turns(*reads(large), rounds=5)]
+
+
 def main() -> None:
     with scratch_root() as root:
         small, large = root / "small.txt", root / "large.txt"
@@ -52,13 +67,10 @@ def main() -> None:
         }
         tokens = real_token_counts([tool_list(command) for command, _ in servers.values()])
         print_row("Server", "List, tokens", "Start, ms", "2 KB, ms", "MiB", "10 MB, ms")
-        for (name, (command, tool)), size in zip(servers.items(), tokens, strict=True):
-            start = median_milliseconds(partial(tool_list, command), 7)
-            with McpProcess(command) as server:
-                read = median_milliseconds(partial(server.call, tool, path=str(small)), 500)
-                memory = server.peak_mebibytes()
-                big = median_milliseconds(partial(server.call, tool, path=str(large)), 5)
-            print_row(name, size, start, read, memory, big)
+        starts = taking_turns(*(partial(tool_list, each) for each, _ in servers.values()), rounds=7)
+        reads = time_reads(list(servers.values()), small, large)
+        for row in zip(servers, tokens, starts, *reads, strict=True):
+            print_row(*row)
         once = [*TOOLCRIB, "call", "file_read", f"path={small}", "--root", str(root)]
         run = partial(subprocess.run, once, check=True, capture_output=True)
         print_row("toolcrib call file_read, ms", median_milliseconds(run, 11))

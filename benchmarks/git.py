@@ -1,9 +1,8 @@
 """Status, log and diff over MCP beside mcp-server-git: uv run python benchmarks/git.py"""
 
-import statistics
 import subprocess
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from harness import (
     print_row,
     python_peer,
     scratch_root,
+    taking_turns,
     toolcrib_mcp,
 )
 
@@ -54,12 +54,6 @@ def build_repository(root: Path, files: int, commits: int) -> None:
     (root / "notes.txt").write_text("new\n")
 
 
-def taking_turns(*actions: Callable[[], object]) -> list[float]:
-    """Medians, with other load on the machine falling on each alike."""
-    rounds = [[median_milliseconds(action, 1) for action in actions] for _ in range(RUNS)]
-    return [statistics.median(times) for times in zip(*rounds, strict=True)]
-
-
 def compare(size: str, root: Path, ours: McpProcess, peer: McpProcess) -> None:
     cases = {
         "git_status": ({}, ["status"]),
@@ -72,7 +66,8 @@ def compare(size: str, root: Path, ours: McpProcess, peer: McpProcess) -> None:
         bare = partial(subprocess.run, ["git", *words], cwd=root, capture_output=True)
         first = [median_milliseconds(call, 1) for call in (our_call, their_call)]
         lengths = [len(call()) for call in (our_call, their_call)]
-        print_row(size, tool, *taking_turns(our_call, their_call, bare), *first, *lengths)
+        times = taking_turns(our_call, their_call, bare, rounds=RUNS)
+        print_row(size, tool, *times, *first, *lengths)
 
 
 def main() -> None:

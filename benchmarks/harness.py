@@ -128,6 +128,12 @@ def median_milliseconds(action: Callable[[], object], runs: int) -> float:
     return statistics.median(times)
 
 
+def taking_turns(*actions: Callable[[], object], rounds: int, runs: int = 1) -> list[float]:
+    """Median milliseconds, with other load on the machine falling on each alike."""
+    times = [[median_milliseconds(action, runs) for action in actions] for _ in range(rounds)]
+    return [statistics.median(each) for each in zip(*times, strict=True)]
+
+
 def print_row(*cells: object) -> None:
     """A row of a Markdown table."""
     texts = (f"{cell:,.2f}" if isinstance(cell, float) else str(cell) for cell in cells)
