@@ -15,6 +15,8 @@ _PIECE = (
 )
 _ONE_PIECE = re.compile(_PIECE)
 MAX_CHARACTERS_PER_TOKEN = 9
+_last_cut = ("", 0)
+"""With its budget. A tool fits its text, and then the call path asks whether it fits."""
 
 
 def count_tokens(text: str) -> int:
@@ -36,13 +38,16 @@ def leading_tokens(text: str, budget: int) -> str:
 
 
 def fits(text: str, budget: int) -> bool:
-    return len(leading_tokens(text, budget)) == len(text)
+    known, within = _last_cut
+    return (within <= budget and known == text) or len(leading_tokens(text, budget)) == len(text)
 
 
 def leading_lines(text: str, budget: int) -> str:
     """Like `leading_tokens`, but ends at a line's end unless the first line alone is too long."""
+    global _last_cut
     start = leading_tokens(text, budget)
     if len(start) == len(text):
+        _last_cut = (text, budget)
         return text
     return start[: start.rfind("\n") + 1] or start
 

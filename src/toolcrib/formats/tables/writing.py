@@ -46,14 +46,14 @@ def _delimited(separator: str, answer: Answer, path: Path) -> int:
     count = 0
     with path.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream, delimiter=separator)
-        writer.writerow(map(_inert, answer.columns))
+        writer.writerow(map(inert, answer.columns))
         for row in answer.rows:
-            writer.writerow(map(_inert, row))
+            writer.writerow(map(inert, row))
             count += 1
     return count
 
 
-def _inert(value: object) -> str:
+def inert(value: object) -> str:
     if isinstance(value, str):
         is_formula = _FORMULA.match(value) and not _SIGNED_NUMBER.fullmatch(value)
         return "'" + value if is_formula else value

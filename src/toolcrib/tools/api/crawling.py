@@ -5,7 +5,6 @@ from contextlib import suppress
 
 from toolcrib.core.context import Context
 from toolcrib.errors import ToolError
-from toolcrib.formats.html import whole_markdown
 from toolcrib.guard.web_urls import is_same_origin, parse_url
 from toolcrib.store.text_cache import TextCache
 from toolcrib.text.decoding import NotText, decode
@@ -45,6 +44,8 @@ def crawl(context: Context, url: str, goal: str, version: str) -> list[str]:
 def markdown_of(content: bytes, media_type: str) -> str:
     content = content[:_PAGE_BYTES]
     if "html" in media_type or re.match(rb"\s*<(?:!doctype|html|\?xml)", content, re.IGNORECASE):
+        from toolcrib.formats.html import whole_markdown
+
         return whole_markdown(content)
     with suppress(NotText):
         return decode(content)

@@ -42,6 +42,7 @@ class Library:
         self.skills: dict[str, Skill] = {}
         self.broken: list[tuple[SkillFolder, str]] = []
         """The folders that were skipped, each with the reason."""
+        self._aliases: set[str] = set()
         for folder in skill_folders(reader, BUILT_IN):
             try:
                 self._add(folder)
@@ -74,9 +75,10 @@ class Library:
         if not document.text("description"):
             raise ToolError("It has no description.")
         name = as_skill_name(document.text("name"))[:64] or as_skill_name(folder.path.name)
-        if name in self.skills or any(name in each.other_names for each in self.skills.values()):
+        if name in self.skills or name in self._aliases:
             name = f"{folder.source}/{name}"
-        self.skills.setdefault(name, Skill(name, folder, document))
+        skill = self.skills.setdefault(name, Skill(name, folder, document))
+        self._aliases.update(skill.other_names)
 
 
 def text_of(folder: SkillFolder, name: str = MAIN_FILE) -> str:

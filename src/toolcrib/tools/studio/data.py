@@ -37,7 +37,7 @@ def _selection(
 
 
 def _delimited(rows: Any, delimiter: str | None, with_header: bool) -> str:
-    from toolcrib.formats.tables.writing import _inert
+    from toolcrib.formats.tables.writing import inert
 
     rows = as_list(rows)
     if rows and isinstance(rows[0], dict):
@@ -45,7 +45,7 @@ def _delimited(rows: Any, delimiter: str | None, with_header: bool) -> str:
         rows = [columns] * with_header + [[row.get(name, "") for name in columns] for row in rows]
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter or ",", lineterminator="\n")
-    writer.writerows([_inert(cell) for cell in as_list(row)] for row in rows)
+    writer.writerows([inert(cell) for cell in as_list(row)] for row in rows)
     return text.getvalue()
 
 
