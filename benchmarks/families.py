@@ -56,6 +56,7 @@ def open_doors(root: Path, model: ScriptedModel) -> Iterator[dict[str, Door]]:
             post("/v1/chat/completions", {"messages": [{"role": "user", "content": "Go ahead."}]})
             return "".join(model.tool_results())
 
+        chat("math_calculate", {"expression": "1"})  # The first turn loads the embedding model.
         yield {
             "MCP": lambda tool, arguments: mcp.call(tool, **arguments),
             "REST": lambda tool, arguments: post(f"/tools/{tool}", arguments)["text"],
