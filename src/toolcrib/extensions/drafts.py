@@ -23,6 +23,7 @@ from toolcrib.extensions.records import (
     plain_name,
 )
 from toolcrib.extensions.shelf import Shelf
+from toolcrib.guard.nesting import overlap
 from toolcrib.guard.web_urls import host_pattern
 from toolcrib.store import disk
 from toolcrib.tools import built_in_catalogue
@@ -121,7 +122,7 @@ def _granted_folder(home: Path, name: str) -> str:
     folder = Path(name).expanduser().resolve()
     if not folder.is_dir():
         raise SetupError(f"{name} is not a folder.")
-    if home.is_relative_to(folder) or folder.is_relative_to(home):
+    if overlap(home, folder):
         raise SetupError(
             f"{name} would open toolcrib's own keys and settings. Give another folder."
         )

@@ -88,7 +88,7 @@ class Archive:
         bounded: Any = _Bounded(content, self.check_size)
         with tarfile.open(fileobj=bounded, mode="r:") as tar:
             for each in tar:
-                kind: Any = "file" if each.isreg() else "folder" if each.isdir() else "link"
+                kind = _kind(is_folder=each.isdir(), is_file=each.isreg())
                 blocks = partial(self._blocks, partial(tar.extractfile, each))
                 yield Member(each.name, kind, each.size, blocks, bool(each.mode & 0o100))
         # The checksum of a compressed stream comes at its very end.
@@ -99,9 +99,7 @@ class Archive:
         with zipfile.ZipFile(self._stream) as archive:
             for each in archive.infolist():
                 mode, name = each.external_attr >> 16, _zip_name(each)
-                kind: Any = (
-                    "folder" if name[-1:] == "/" else "link" if stat.S_ISLNK(mode) else "file"
-                )
+                kind = _kind(is_folder=name.endswith("/"), is_file=not stat.S_ISLNK(mode))
                 blocks = partial(self._blocks, partial(self._open_zipped, archive, each))
                 yield Member(name, kind, each.file_size, blocks, bool(mode & 0o100))
 
@@ -147,6 +145,12 @@ class _Bounded:
 
     def tell(self) -> int:
         return self.stream.tell()
+
+
+def _kind(*, is_folder: bool, is_file: bool) -> Literal["file", "folder", "link"]:
+    if is_folder:
+        return "folder"
+    return "file" if is_file else "link"
 
 
 def _is_tar(start: bytes) -> bool:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from toolcrib.errors import ToolError
 from toolcrib.guard.interrupts import uninterrupted
+from toolcrib.guard.nesting import overlap
 from toolcrib.guard.recording import Recording, step_in
 from toolcrib.guard.steps import SetItems, Step
 from toolcrib.settings import Settings
@@ -141,7 +142,7 @@ class Journal:
                 yield change
 
     def _touches(self, change: Change, root: Path) -> bool:
-        if not any(root.is_relative_to(own) or own.is_relative_to(root) for own in change.roots):
+        if not any(overlap(root, own) for own in change.roots):
             return False
         return any(Path(step.path).is_relative_to(root) for step in self.steps_of(change))
 

@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from toolcrib.guard.nesting import overlap
+
 _FOLDERS = """
     .git .githooks .husky .hg .vscode .idea .zed .devcontainer .cursor .claude .codex .gemini .ssh
     .config launchagents
@@ -29,9 +31,7 @@ def installation_in(root: Path) -> list[Path]:
 def runs_later(path: Path, root: Path) -> bool:
     for folder in _INSTALLATION:
         # A system-wide Python's prefix, such as /usr, may hold whole workspaces.
-        if not root.is_relative_to(folder) and (
-            path.is_relative_to(folder) or folder.is_relative_to(path)
-        ):
+        if not root.is_relative_to(folder) and (overlap(path, folder)):
             return True
     if any(_is_hook_of(folder, path) for folder in path.parents if folder.is_relative_to(root)):
         return True

@@ -6,12 +6,12 @@ import secrets
 import sqlite3
 import time
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import get_args
 
 import msgspec
 
 from toolcrib.errors import Refused, SetupError
+from toolcrib.guard.nesting import overlap
 from toolcrib.settings import Mode, Settings
 from toolcrib.store.database import Database
 from toolcrib.text.wording import listed
@@ -41,10 +41,7 @@ class Limits:
 
 def common_roots(wanted: tuple[str, ...], allowed: tuple[str, ...]) -> tuple[str, ...]:
     shared = [
-        max(one, other, key=len)
-        for one in wanted
-        for other in allowed
-        if Path(one).is_relative_to(other) or Path(other).is_relative_to(one)
+        max(one, other, key=len) for one in wanted for other in allowed if overlap(one, other)
     ]
     if not shared:
         raise Refused(f"Refused: {listed(wanted)} is outside what this token and server allow.")

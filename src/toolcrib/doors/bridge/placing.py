@@ -13,13 +13,12 @@ from toolcrib.doors.bridge.rules import obey_rules_for
 from toolcrib.doors.bridge.uploads import Upload
 from toolcrib.errors import Refused, ToolError
 from toolcrib.guard.policy import Kind, Need
+from toolcrib.guard.previews import LARGEST_DIFFED_BYTES
 from toolcrib.guard.reading import Entry
 from toolcrib.guard.secrets import MASK
 from toolcrib.guard.tool_rules import refuse_if_denied
 from toolcrib.store.blobs import digest_of
 from toolcrib.text.wording import byte_size
-
-_LARGEST_DIFFED_BYTES = 1_000_000
 
 
 @tool(Effect.READS)
@@ -50,7 +49,7 @@ def place(visit: Visit, upload: Upload) -> str:
         obey_rules_for("file_write", context, path)
         file, size = context.changes.target(path), upload.about.total_size
         _refuse_masks(context, file, upload.content)
-        if size <= _LARGEST_DIFFED_BYTES:
+        if size <= LARGEST_DIFFED_BYTES:
             context.changes.write(file, upload.content.read_bytes())
         elif os.path.lexists(file.path):
             context.changes.place(file, upload.content)

@@ -56,9 +56,11 @@ def step_view(step: steps.Step, runtime: Runtime) -> dict[str, str]:
 
 
 def _verb(step: steps.Step) -> str:
-    if isinstance(step, steps.Replace):
-        return "Created" if step.before is None else "Edited" if step.after else "Deleted"
-    return _VERBS[type(step)]
+    if not isinstance(step, steps.Replace):
+        return _VERBS[type(step)]
+    if step.before is None:
+        return "Created"
+    return "Edited" if step.after else "Deleted"
 
 
 def _versions(step: steps.Step) -> tuple[str | None, str | None]:

@@ -59,11 +59,13 @@ def keys_named(value: Any, name: str | int, key: Key = ()) -> Iterator[Key]:
 
 
 def written(key: Key) -> str:
-    steps = (
-        f"[{step}]" if isinstance(step, int) else f".{json.dumps(step) if '.' in step else step}"
-        for step in key
-    )
-    return "".join(steps).removeprefix(".")
+    return "".join(map(_written_step, key)).removeprefix(".")
+
+
+def _written_step(step: str | int) -> str:
+    if isinstance(step, int):
+        return f"[{step}]"
+    return f".{json.dumps(step)}" if "." in step else f".{step}"
 
 
 def merge_changes(value: Any, patch: Any, key: Key = ()) -> Iterator[Change]:

@@ -55,7 +55,8 @@ class _Reader:
         schemes = as_list(spec.get("schemes"))
         own = urlsplit(self._url)
         is_own_host = own.netloc == spec["host"] and own.scheme in (schemes or [own.scheme])
-        scheme = own.scheme if is_own_host else "http" if schemes == ["http"] else "https"
+        declared = "http" if schemes == ["http"] else "https"
+        scheme = own.scheme if is_own_host else declared
         return f"{scheme}://{spec['host']}{path}".rstrip("/")
 
     def operations(self) -> Iterator[Operation]:

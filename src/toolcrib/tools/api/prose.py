@@ -101,7 +101,8 @@ def _mentions(section: _Section) -> list[tuple[str, re.Match[str], str]]:
         if match := _CURL.search(line):
             named = re.search(rf"(?:-X|--request) *['\"]?({_METHOD})", line)
             has_body = re.search(r" (?:-d|--data\S*|--json|-F) ", line) and " -G" not in line
-            found.append((named[1] if named else "POST" if has_body else "GET", match, line))
+            implied = "POST" if has_body else "GET"
+            found.append((named[1] if named else implied, match, line))
         elif matches := list(_DECLARED.finditer(line)):
             found += [(match["method"], match, line) for match in matches]
         elif not is_code and (match := _BARE.match(line)) and len(match["path"]) > 1:

@@ -67,7 +67,8 @@ def build(base: str, operation: Operation, arguments: dict[str, Any]) -> Request
     body = ""
     takes_fields = any(each.place == "field" for each in operation.parameters)
     if whole is not None or fields or (takes_fields and not operation.only_reads):
-        content = whole | fields if isinstance(whole, dict) else fields if whole is None else whole
+        whole = {} if whole is None else whole
+        content = whole | fields if isinstance(whole, dict) else whole
         headers["Content-Type"], body = _encoded(operation.media_type, content)
     path, _, fixed = path.partition("?")
     query[:0] = [

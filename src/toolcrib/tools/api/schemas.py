@@ -111,4 +111,6 @@ def type_of(node: Node) -> str:
     for name in declared if isinstance(declared, list) else [declared]:
         if isinstance(name, str) and (name := _MISSPELT_TYPES.get(name, name)) in _TYPES:
             return name
-    return "object" if node.get("properties") else "array" if "items" in node else "string"
+    if node.get("properties"):
+        return "object"
+    return "array" if "items" in node else "string"

@@ -99,8 +99,9 @@ def _body_start(node: Node) -> int | None:
         return body.start_byte
     # In `const add = (a, b) => …`, the body belongs to the value.
     if value := node.child_by_field_name("value") or node.child_by_field_name("right"):
-        inner = value.child_by_field_name("body")
-        return inner.start_byte if inner else None if "type" in node.type else value.start_byte
+        if inner := value.child_by_field_name("body"):
+            return inner.start_byte
+        return None if "type" in node.type else value.start_byte
     return None
 
 

@@ -53,8 +53,10 @@ def perform(
         run = _Run(desktop, Hands(desktop, target), space)
         run.all(steps)
         desktop.settle(target)
-    held = f" Still down, for {HOLD_SECONDS} s at most: {', '.join(HELD.down)}." * bool(HELD.down)
-    return Result(f"{done} in {target}{run.where}.{held}", {"window": target.id, **run.positions})
+    text = f"{done} in {target}{run.where}."
+    if HELD.down:
+        text += f" Still down, for {HOLD_SECONDS} s at most: {', '.join(HELD.down)}."
+    return Result(text, {"window": target.id, **run.positions})
 
 
 def _target(desktop: Desktop, first: Step, name: str, space: Space) -> Window:

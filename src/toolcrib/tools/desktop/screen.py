@@ -50,8 +50,10 @@ def screen_capture(
     saved = save_picture(context, file, taken.image)
     width, height = taken.image.size
     text = f"Saved {file.name}, {width}x{height}, showing {taken.window or 'the screen'}"
-    text += f" from {taken.box.x},{taken.box.y}" * (taken.box[:2] != (0, 0))
-    text += f" at scale {taken.scale:g}" * (taken.scale != 1)
+    if taken.box.x or taken.box.y:
+        text += f" from {taken.box.x},{taken.box.y}"
+    if taken.scale != 1:
+        text += f" at scale {taken.scale:g}"
     text += f". The pointer is at {taken.cursor[0]},{taken.cursor[1]}." if taken.cursor else "."
     data = {"path": file.name, "width": width, "height": height, "scale": taken.scale}
     data |= {"bounds": taken.box._asdict(), "cursor": taken.cursor}

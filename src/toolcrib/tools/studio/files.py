@@ -23,13 +23,14 @@ _EDIT_KEYS = {
 
 
 def _edits(patches: Any) -> list[Arguments]:
-    return [
-        {
-            _EDIT_KEYS.get(key, key): _OPERATIONS.get(value, value) if key == "operation" else value
-            for key, value in patch.items()
-        }
-        for patch in as_list(patches)
-    ]
+    return [_edit(patch) for patch in as_list(patches)]
+
+
+def _edit(patch: Arguments) -> Arguments:
+    edit = {_EDIT_KEYS.get(key, key): value for key, value in patch.items()}
+    if operation := edit.get("operation"):
+        edit["operation"] = _OPERATIONS.get(operation, operation)
+    return edit
 
 
 def _patch(copied: str, **rest: Any) -> To:

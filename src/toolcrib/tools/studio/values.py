@@ -38,7 +38,9 @@ def one(sources: str) -> Made:
 
 
 def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def as_folder(path: str) -> str:

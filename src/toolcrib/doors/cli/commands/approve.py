@@ -43,8 +43,8 @@ def command(
     elif approval_id:
         approval = runtime.approvals.waiting(approval_id)
         describe(approval.request.need)
-        answer = Answer.NO if deny else Answer.ALWAYS if always else Answer.ONCE
-        if not answer_approval(runtime, approval, answer):
+        yes = Answer.ALWAYS if always else Answer.ONCE
+        if not answer_approval(runtime, approval, Answer.NO if deny else yes):
             raise SystemExit(1)
     elif always or deny:
         raise click.UsageError("--always and --deny need an ID.")

@@ -66,7 +66,9 @@ def change_state(desk: Desk, change: Number | None) -> str:
         return ""
     if (found := desk.runtime.journal.get(change)) is None:
         return "expired"
-    return "undone" if found.undone else "undo" if found.is_undo else "stands"
+    if found.undone:
+        return "undone"
+    return "undo" if found.is_undo else "stands"
 
 
 def call_detail(desk: Desk, call: Number) -> dict[str, Any]:
@@ -97,10 +99,11 @@ def spill(
 def _row(desk: Desk, call: dict[str, Any]) -> dict[str, Any]:
     chat = desk.chats.get(call["conversation"])
     kept = ("id", "at", "conversation", "door", "tool", "milliseconds")
+    values = (one_line(str(value), 80) for value in call["arguments"].values())
     return {
         **{name: call[name] for name in kept},
         "title": chat.title if chat else "",
-        "brief": " · ".join(one_line(str(value), 80) for value in call["arguments"].values())[:200],
+        "brief": " · ".join(values)[:200],
         "status": _status(call),
         "tokens": count_tokens(call["result"]),
         "change": change_state(desk, call["change"]),

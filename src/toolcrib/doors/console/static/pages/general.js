@@ -118,6 +118,6 @@ export function General() {
     <${Modes} mode=${settings.mode} change=${change} />
     <${Model} settings=${settings} change=${change} />
     <${Profile} profile=${settings.profile} change=${change} />
-    <${Note} tone="warn">A host that runs its own <code>toolcrib mcp</code> takes up a new mode or profile when it restarts. Saved folders also hold for every command and host that has no <code>--root</code>.<//>`}
+    <${Note} tone="warn">A host that runs its own <code>toolcrib mcp</code> takes up a new mode or profile when it restarts. After a restart, saved folders hold only where toolcrib starts in <code>/</code> or your home folder, with no <code>--root</code>.<//>`}
   <//>`;
 }
