@@ -83,7 +83,7 @@ def test_a_code_that_no_page_showed_allows_nothing():
 def test_a_desktop_program_may_change_its_port_and_name_any_scope(serve):
     challenge = base64.urlsafe_b64encode(hashlib.sha256(b"v" * 43).digest()).decode().rstrip("=")
     known = {"redirect_uris": ["http://127.0.0.1:5/back"], "token_endpoint_auth_method": "none"}
-    with httpx2.Client(base_url=serve().url, trust_env=False) as http:
+    with httpx2.Client(base_url=serve().url, **LOCALLY) as http:
         form = {"client_id": http.post("/register", json=known).json()["client_id"]}
         form |= {"response_type": "code", "code_challenge": challenge, "scope": "offline_access"}
         for other in ("http://127.0.0.1:6/else", "http://chat.example:5/back"):

@@ -99,4 +99,4 @@ def _once_up(connect, *arguments, **login):
         except (pg8000.Error, pymysql.Error):
             return None
 
-    return wait_until(attempt, 60)
+    return wait_until(attempt)

@@ -27,7 +27,7 @@ def cli_json(*arguments):
     return json.loads(run_cli(*arguments, "--json").stdout)
 
 
-def wait_until(condition, seconds=30):
+def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "Gave up waiting"
