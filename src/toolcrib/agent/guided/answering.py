@@ -1,9 +1,13 @@
 """Answers, each from a short prompt of its own that shows no tools."""
 
-import re
+from dataclasses import replace
 
-from toolcrib.agent.guided.evidence import Evidence, is_off_topic, unfounded
+from toolcrib.agent.guided.checking import is_no_answer, is_off_topic, unfounded
+from toolcrib.agent.guided.evidence import Evidence
+from toolcrib.agent.guided.grammar import as_question, leans_on_context
+from toolcrib.agent.guided.sentences import Asked
 from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.agent.guided.totals import needs_working_out, worked_out
 from toolcrib.agent.plain import answer_plainly, with_instruction
 from toolcrib.agent.request import Request, assistant, user
 from toolcrib.agent.turn import Turn
@@ -15,25 +19,26 @@ _TELLING_LINE = 1.1
 _LONGEST_FACT = 200
 _FROM_TEXT = "Answer the question briefly, using only the text that is given."
 _EXAMPLES = (("Pool: 9 to 5\nGym: 7 to 10\n\nQuestion: When does the gym open?", "At 7."),)
-_DISCLAIMER = re.compile(
-    r"\b(?:does not|doesn't) (?:say|mention|provide|specify|contain|state)|\bnot (?:mentioned|"
-    r"provided|specified|stated|given)\b"
-)
 _WITHOUT_TOOLS = (
     "You are a helpful assistant. Answer briefly. You have not opened or changed any file or "
     "page for this message, so never say that you did."
 )
 
 
-def answer_from(step: Step, question: str, evidence: list[Evidence]) -> Finding:
+def answer_from(step: Step, asked: Asked, evidence: list[Evidence]) -> Finding:
     """An answer is told only if its numbers and names stand in what was read."""
-    text = "\n\n".join(each.text for each in evidence)
-    sources = [each.source for each in evidence]
+    question, sources = as_question(asked.request), [each.source for each in evidence]
     is_there = not is_off_topic(step.turn, question, evidence)
+    if leans_on_context(question):
+        question = f"{asked.remarks} {question}".strip()
+    is_a_sum = is_there and needs_working_out(question, evidence)
+    if is_a_sum and (result := worked_out(step, question, evidence)) and result.ok:
+        return replace(result, said=f"{result.said} (From {listed(sources)}.)", about=sources[:1])
+    text = "\n\n".join(each.surest or each.text for each in evidence)
     answer = _ask(step, text, question) if is_there else ""
-    if not answer or _DISCLAIMER.search(answer) or unfounded(answer, f"{text} {step.text}"):
+    if is_no_answer(answer, question) or unfounded(answer, f"{text} {step.text} {question}"):
         answer = shorten(evidence[0].best_line, 120)
-        if is_there and evidence[0].score > _TELLING_LINE:
+        if is_there and evidence[0].score > _TELLING_LINE and not is_no_answer(answer, question):
             return Finding(f"{sources[0]} says: {answer}", value=answer, about=sources[:1])
         said = f"I could not find that in {listed(sources)}. The closest line is: {answer}"
         return Finding(said, ok=False, about=sources)

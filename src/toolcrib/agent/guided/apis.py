@@ -5,24 +5,29 @@ import re
 
 from toolcrib.agent.guided.answering import answer_from
 from toolcrib.agent.guided.evidence import Evidence
-from toolcrib.agent.guided.reading import as_question
+from toolcrib.agent.guided.records import as_records
+from toolcrib.agent.guided.sentences import without_remarks
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.text.tokens import shorten
 
 _NAMING_THE_API = re.compile(
-    r"^[^,.?]*\b(?:api|spec|swagger|openapi)\b(?: (?:described|documented))?(?: to\b| and\b)?", re.I
+    r"(?:^|\b(?:us(?:e|ing)|via|through|with|on|from|ask|query|call) )(?:\w+ ){0,2}?"
+    r"(?:api|spec|swagger|openapi)\b(?: (?:spec|docs|described|documented|is)\b)*(?: to\b| and\b)?",
+    re.IGNORECASE,
 )
 
 
 def call_api(step: Step) -> Finding:
     ground = step.grounding
     docs = next(iter([*ground.urls, *(each.name for each in ground.subjects)]))
-    wish = _NAMING_THE_API.sub("", ground.wish).strip(" ,.:") or ground.wish
-    outcome = step.run("api_call", docs=docs, request=wish)
+    asked = without_remarks(_NAMING_THE_API.sub("", ground.wish).strip(" ,.:") or ground.wish)
+    outcome = step.run("api_call", docs=docs, request=" ".join(reversed(asked)).strip())
     if not outcome.ok or "body" not in outcome.data:
         return Finding.of(outcome)
-    if re.search(r"\b(?:list|all|every|names)\b", wish, re.IGNORECASE):
+    records = as_records([json.dumps(outcome.data["body"], ensure_ascii=False)])
+    body = shorten("\n".join(records), 400)
+    wants_several = r"\b(?:list|all|every|names|(?:which|what) (?!is\b|was\b|does\b)\w+s)\b"
+    if re.search(wants_several, asked.request, re.IGNORECASE):
         return Finding.of(outcome)  # A small model would drop some.
-    body = shorten(json.dumps(outcome.data["body"], ensure_ascii=False), 400)
-    answer = answer_from(step, as_question(wish), [Evidence(docs, body, body, 1)])
+    answer = answer_from(step, asked, [Evidence(docs, body, body, 1)])
     return answer if answer.ok else Finding(outcome.text, value=body)

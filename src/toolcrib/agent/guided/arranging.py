@@ -66,6 +66,9 @@ def move_or_copy(step: Step, use: str) -> Finding:
     target = _target(step, typed)
     names = objects_meant(step, target)
     to = _destination(step, target, names, use)
+    # Whoever names neither file's folder thinks of both as in one place.
+    if not any("/" in each.typed for each in typed):
+        use = "file_move/rename"
     return for_each(names, lambda name: step.run(tool, path=name, to=_beside(name, to, use)))
 
 

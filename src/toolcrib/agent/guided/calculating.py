@@ -1,6 +1,7 @@
 """Arithmetic. A sum that is spelled out is taken as it stands; the model sets up the others."""
 
 import re
+from dataclasses import replace
 
 from toolcrib.agent.guided.numbers import numbers_in
 from toolcrib.agent.guided.step import Finding, Step
@@ -25,17 +26,47 @@ _EXAMPLES = (
     ("How much is a 12% tip on 45?", "45 * 12/100"),
     ("I buy 6 pens at 1.20 each and pay with 10. What is my change?", "10 - 6 * 1.20"),
     ("Take 17 away from 200", "200 - 17"),
+    ("By what percent is 55 more than 40?", "(55 - 40) / 40 * 100"),
+    ("Bed: 80\nDesk: 35\nLamp: 9\nWhat do a bed and a lamp cost together?", "80 + 9"),
 )
 
 
 def calculate(step: Step) -> Finding:
-    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", step.text)
+    text = _without_separators(step.text)
     earlier = shorten(step.before.value, 100) if _NUMBER.search(step.before.value) else ""
-    expression = _spelled_out(text) or _set_up(step, _question(step, earlier, text))
+    expression = _spelled_out(text) or _using_every_number(step, _question(step, earlier, text))
     if not expression:
         return Finding("I could not work out which calculation that is.", ok=False)
+    return replace(calculated(step, expression), about=step.before.about)
+
+
+def calculated(step: Step, expression: str) -> Finding:
     outcome = step.run("math_calculate", expression=expression)
     return Finding(outcome.text, outcome.ok, value=str(outcome.data.get("result", "")))
+
+
+def _without_separators(text: str) -> str:
+    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+
+
+def _using_every_number(step: Step, question: str) -> str:
+    """A small model drops one number of three, and seldom does when they are listed."""
+    first, given = set_up(step, question), _NUMBER.findall(_without_separators(step.text))
+    if first and _uses(first, given):
+        return first
+    second = set_up(step, f"{question}\nUse {' and '.join(given)}.") if len(given) > 1 else ""
+    return second if second and (_uses(second, given) or not first) else first
+
+
+def _uses(expression: str, numbers: list[str]) -> bool:
+    used = set(map(float, _NUMBER.findall(expression)))
+    return all(used & _forms_of(float(number)) for number in numbers)
+
+
+def _forms_of(number: float) -> set[float]:
+    """15 may come back as the share 0.15, 0.85 or 1.15."""
+    shares = (number / 100, 1 + number / 100, 1 - number / 100)
+    return {number, *(round(share, 6) for share in shares)}
 
 
 def _question(step: Step, earlier: str, text: str) -> str:
@@ -56,14 +87,14 @@ def _spelled_out(text: str) -> str:
     return found[0].strip(" .") if found and is_all and "%" not in text[found.end() :] else ""
 
 
-def _set_up(step: Step, question: str) -> str:
+def set_up(step: Step, question: str) -> str:
     """Empty if the model brings in a number of its own."""
+    question = _without_separators(question)
     examples = [(asked, {"calculation": answer}) for asked, answer in _EXAMPLES]
     schema = {"properties": {"calculation": {"type": "string"}}, "required": ["calculation"]}
     chosen = step.turn.choose(_INSTRUCTION, examples, question, schema, 100)
     expression = str(chosen.get("calculation")).partition("=")[0].strip()
     given = {*map(float, _NUMBER.findall(question)), *numbers_in(question)}
-    shares = {round(share, 6) for n in given for share in (n / 100, 1 + n / 100, 1 - n / 100)}
     usual = {0.5, 1, 2, 3, 4, 7, 12, 24, 52, 60, 100, 365, 1000}
     used = set(map(float, _NUMBER.findall(expression)))
-    return expression if used <= given | shares | usual else ""
+    return expression if used and used <= usual.union(*map(_forms_of, given)) else ""

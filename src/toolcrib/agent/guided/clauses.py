@@ -29,6 +29,7 @@ def split(request: str, workspace: Workspace) -> list[str]:
     if len(request) > _LONGEST_SPLIT:
         return [grammar.plain(request)]
     request = re.sub(r"^\s*1[.)] ", "", request)
+    request = grammar.plain(request) if " mind " in request else request
     request = re.sub(r"^(\S+\.[a-z]\w{0,4})(?::| -) ", r"In \1, ", request)
     request = _COPY_WITH_A_CHANGE.sub(r"\1, then replace \3 with \2 in it", request)
     unquoted = QUOTED.sub(lambda quote: "_" * len(quote[0]), request)

@@ -2,11 +2,25 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from toolcrib.agent.guided.carrying import (
+    has_a_finding,
+    part_of_finding,
+    refers_to_finding,
+    with_finding,
+)
+from toolcrib.agent.guided.checking import unfounded
 from toolcrib.agent.guided.copying import copied
-from toolcrib.agent.guided.grammar import DICTATION, main_verb, topic, word_set
+from toolcrib.agent.guided.grammar import (
+    DICTATION,
+    RECKONING,
+    as_question,
+    main_verb,
+    topic,
+    word_set,
+)
 from toolcrib.agent.guided.grounding import Subject
 from toolcrib.agent.guided.routing import QUESTION, route
 from toolcrib.agent.guided.step import Finding, Step
@@ -28,7 +42,9 @@ _WRITING_VERB = re.compile(
     r"|stick|jot|dump|pop|tack|paste|new)\b(?: down| just| only| with| containing)*\s*",
     re.IGNORECASE,
 )
-_AND_SAVE_IT = re.compile(r",? (?:and )?(?:save|put|store|write) (?:it|them)\W*$|,? \w+ goes\W*$")
+_AND_SAVE_IT = re.compile(
+    r",? (?:and )?(?:save|put|store|write) (?:it|them)\W*$|, saved?$|,? \w+ goes\W*$"
+)
 _REFERENCE = re.compile(
     r"(?:it|them|that|this|those|these|its|their|his|her|the|what|who|which|how|when|where)\b",
     re.IGNORECASE,
@@ -47,6 +63,15 @@ _A_PIECE_OF_WRITING = re.compile(
     r"|that))\S+ ?",
     re.IGNORECASE,
 )
+_TO_BE_FOUND_OUT = re.compile(
+    r"(?:what|who|when|where|which|how (?:much|many)) (?!(?:is|are|was|a|an|do|did|does)\b)", re.I
+)
+_NEXT_THING = re.compile(r",? and (?=(?:the|my|our) )")
+_ONE_A_LINE = re.compile(
+    r",? ?\(?\b(?:(?:each )?on (?:separate|(?:its|their) own|a (?:new|separate)) lines?"
+    r"|one (?:\w+ )?(?:per|a|on each) line)\)?",
+    re.IGNORECASE,
+)
 _ALL_OF_IT = word_set("result down copy")
 _NOTHING_TO_SAY = word_set("empty blank new called named touch clear wipe")
 
@@ -62,9 +87,16 @@ class Contents:
 
     def found(self) -> Finding:
         """Its value is the text. What it says is for the user."""
+        step, before = self.step, self.step.before
+        is_composed = self.use == "file_write/compose" or _A_PIECE_OF_WRITING.match(self._rest)
+        if not step.pasted and refers_to_finding(step, self._rest):
+            is_own_text = is_composed and not step.grounding.quotes
+            text = self._composed() if is_own_text else with_finding(step, self._rest)
+            return Finding("", value=text)
         if (dictated := self._dictated()) is not None:
-            return Finding("", value=dictated)
-        before = self.step.before
+            if _TO_BE_FOUND_OUT.match(dictated) and not (step.pasted or step.grounding.quotes):
+                return self.look_up(step.reworded(dictated))
+            return Finding("", value=self._laid_out(dictated))
         if (
             before.value
             and not self._sources
@@ -72,17 +104,28 @@ class Contents:
         ):
             if before.is_whole and set(topic(self._wanted)) - _ALL_OF_IT:
                 return self.look_up(self.step.reworded(f"{self._wanted} in it"))
-            return Finding("", value=before.value)
+            return Finding("", value=part_of_finding(step, self._wanted))
         if self._sources or self.use == "file_write/derived" or self._describes_a_result:
-            return self.look_up(self.step.reworded(self._wanted))
-        if self.use == "file_write/compose" or _A_PIECE_OF_WRITING.match(self._rest):
+            return self._looked_up()
+        if is_composed:
             return Finding("", value=self._composed())
         if set(topic(self._wanted)) - _NOTHING_TO_SAY:
-            turn, text = self.step.turn, self.step.text
-            return Finding(
-                "", value=copied(turn, _TAKE_DOWN, _TAKE_DOWN_EXAMPLES, text, self.stretches)
-            )
+            text = copied(step.turn, _TAKE_DOWN, _TAKE_DOWN_EXAMPLES, step.text, self.stretches)
+            return Finding("", value=self._laid_out(text))
         return Finding("")
+
+    def _looked_up(self) -> Finding:
+        """Of "my number and the date", a small model would give only one."""
+        is_of_one_source = self._sources or RECKONING.search(self._wanted)
+        things = [self._wanted] if is_of_one_source else _NEXT_THING.split(self._wanted)
+        found = [self.look_up(self.step.reworded(thing)) for thing in things]
+        return replace(Finding.joined(found), value="\n".join(each.value for each in found))
+
+    def _laid_out(self, text: str) -> str:
+        if "\n" in text or not _ONE_A_LINE.search(self.step.text):
+            return text
+        items = re.split(r",? and |[,;] ", _ONE_A_LINE.sub("", text).strip(" ,.:"))
+        return "\n".join(items)
 
     @cached_property
     def _rest(self) -> str:
@@ -135,7 +178,7 @@ class Contents:
             # "Containing" also leads a description, as in "containing the total of a.csv".
             is_described = self._sources or self.use in ("file_write/derived", "file_write/compose")
             if marker and text.strip(" .") and not (is_described and "contain" in marker[0]):
-                return "\n".join(quotes) or _without_full_stop(text)
+                return "\n".join(quotes) or _without_full_stop(_AND_SAVE_IT.sub("", text))
         return None
 
     def _composed(self) -> str:
@@ -144,9 +187,21 @@ class Contents:
         is_bare = _WRITING_VERB.match(self._rest) and not self._wanted.startswith(("that", "which"))
         wish = f"Write {self._wanted}" if is_bare else self._rest
         wish = wish if is_prose and not wish.startswith("Write that") else self.step.text
-        text = self.step.turn.write(_COMPOSE, wish, max_tokens=_LONGEST_COMPOSITION, temperature=0)
+        facts = ""
+        if has_a_finding(self.step):
+            facts = f"{as_question(self.step.earlier_words)} {self.step.before.value}"
+        prompt = f"{facts}\n\n{wish}".strip()
+        text = self.step.turn.write(
+            _COMPOSE, prompt, max_tokens=_LONGEST_COMPOSITION, temperature=0
+        )
+        if facts and (unfounded(self.step.before.value, text) or _has_new_figures(text, prompt)):
+            return facts
         code = re.search(r"```\w*\n(.*?)```", text, re.DOTALL)
         return code[1] if code else text
+
+
+def _has_new_figures(text: str, prompt: str) -> bool:
+    return any(fact.isdigit() for fact in unfounded(text, prompt))
 
 
 def _without_full_stop(text: str) -> str:

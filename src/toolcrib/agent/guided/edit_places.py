@@ -2,15 +2,17 @@
 
 import re
 
-from toolcrib.agent.guided.evidence import scores_of
+from toolcrib.agent.guided.evidence import MOST_LINES_WEIGHED, scores_of
+from toolcrib.agent.guided.grammar import topic
+from toolcrib.agent.guided.grounding import Subject
 from toolcrib.agent.guided.reading import lines_meant
 from toolcrib.agent.guided.step import Step
 from toolcrib.agent.turn import GiveUp
-from toolcrib.text.ranking import FILLER, words
+from toolcrib.text.closest import stems_in
+from toolcrib.text.ranking import FILLER, stem, words
 
-_MOST_LINES_WEIGHED = 300
 _FITTING_LINE = 0.45
-_VERBS = """replace change swap rename substitute edit update set make fix correct switch turn every
+_VERBS = """replace change swap rename substitute edit update set make bump raise lower fix correct switch turn every
     each everywhere throughout occurrence occurrences instance instances word name text file instead
     remove delete drop take off out cross strike erase rid get line lines entry item list mention
     mentions says containing contains cut longer need needed anymore t don"""
@@ -23,7 +25,7 @@ def open_for_edit(step: Step) -> tuple[str, str, str]:
     files = [each for each in ground.subjects if not each.is_folder]
     files.sort(key=lambda each: (not each.exists, not each.is_certain, each.role != "place"))
     if not files or not (files[0].is_certain or files[0].role == "place" or not files[0].typed):
-        raise GiveUp("Nothing was changed: say which file you mean, by its name.")
+        files = [_holding_the_line(step)]
     wish = (
         ground.wish
         if "." in files[0].typed or not files[0].typed
@@ -35,15 +37,31 @@ def open_for_edit(step: Step) -> tuple[str, str, str]:
     return files[0].name, wish, shown.text
 
 
+def _holding_the_line(step: Step) -> Subject:
+    """As in "the pipeline timeout": one word is of the file's path, and another of its line."""
+    said = [word for word in topic(re.sub(r"\bto \S+", "", step.text)) if word not in EDIT_WORDS]
+    stems = [stem(word) for word in said]
+    found = step.run("file_search", text=" ".join(said) or step.text, path=".")
+    held: dict[str, int] = {}
+    for match in found.data.get("matches", []):
+        in_path, in_line = stems_in(match["path"], stems), stems_in(match["text"], stems)
+        if in_path and in_line - in_path:
+            held[match["path"]] = max(held.get(match["path"], 0), len(in_path | in_line))
+    best = [path for path, count in held.items() if count == max(held.values())]
+    if len(best) != 1 or held[best[0]] * 2 <= len(stems):
+        raise GiveUp("Nothing was changed: say which file you mean, by its name.")
+    return step.grounding.subject(best[0], "")
+
+
 def best_line(step: Step, wish: str, lines: list[str]) -> str:
-    lines = lines[:_MOST_LINES_WEIGHED]
-    topic = " ".join(word for word in words(wish) if word not in EDIT_WORDS - {"name"}) or wish
+    lines = lines[:MOST_LINES_WEIGHED]
+    subject = " ".join(word for word in words(wish) if word not in EDIT_WORDS - {"name"}) or wish
     heading, labelled = "", []
     for line in lines:
         is_heading = re.fullmatch(r"\[.*\]|[\w\"]+:( \{)?", line.strip())
         labelled.append("" if is_heading else f"{heading} {line}".replace("_", " "))
         heading = line if is_heading else heading
-    scores = scores_of(step.turn, topic, labelled) if lines else []
+    scores = scores_of(step.turn, subject, labelled) if lines else []
     if len(lines) != 1 and max(scores, default=0) < _FITTING_LINE:
         raise GiveUp("Nothing was changed: I could not find the line that you mean.")
     return lines[scores.index(max(scores))]

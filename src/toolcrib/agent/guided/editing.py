@@ -8,6 +8,7 @@ from toolcrib.agent.guided.edit_places import EDIT_WORDS, best_line, open_for_ed
 from toolcrib.agent.guided.evidence import lines_of
 from toolcrib.agent.guided.new_lines import rewritten, ticked, with_new_value
 from toolcrib.agent.guided.reading import lines_meant
+from toolcrib.agent.guided.rows import Sheet
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.turn import GiveUp
 from toolcrib.text.ranking import words
@@ -34,13 +35,14 @@ _SWAP = re.compile(
 
 def edit(step: Step) -> Finding:
     path, wish, text = open_for_edit(step)
-    verb, findings = wish.partition(" ")[0], []
+    wish = re.sub(r"(?<=\w)\?$", "", wish)
+    verb, findings, sheet = wish.partition(" ")[0], [], Sheet.of(step, path)
     for at, part in enumerate([wish] if step.grounding.quotes else _NEXT_CHANGE.split(wish)):
         part = f"{verb} {part}" if at else part
         change = (
             _spelled_out_swap(step, part, text)
             or _respelling(part, text)
-            or _line_change(step, part, text)
+            or _line_change(step, part, text, sheet)
         )
         findings.append(Finding.of(step.run("file_edit", path=path, **change)))
         text = text.replace(change["old"], change["new"])
@@ -87,12 +89,13 @@ def _respelling(wish: str, text: str) -> dict[str, Any] | None:
     return None
 
 
-def _line_change(step: Step, wish: str, text: str) -> dict[str, Any]:
+def _line_change(step: Step, wish: str, text: str, sheet: Sheet | None) -> dict[str, Any]:
     lines = [line for line in lines_of(text) if len(line) < _LONGEST_LINE]
     old = (
         lines[0] if lines_meant(wish) and len(lines) == 1 else best_line(step, wish, lines)
     ).strip()
-    new = ticked(wish, old) or with_new_value(step, wish, old) or rewritten(step, wish, old)
+    new = sheet.changed_row(wish, old) if sheet else None
+    new = new or ticked(wish, old) or with_new_value(step, wish, old) or rewritten(step, wish, old)
     if new == old:
         raise GiveUp("Nothing was changed: I could not work out what the new text should be.")
     # With its line end, a line is not mistaken for the start of a longer one.

@@ -1,22 +1,25 @@
-"""Narrows what was read to the few lines that bear on a question, and checks answers against it."""
+"""Narrows what was read to the few lines that bear on a question."""
 
 import re
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from toolcrib.agent.guided.grammar import topic, word_set
+from toolcrib.agent.guided.grammar import topic
+from toolcrib.agent.guided.records import as_records
+from toolcrib.agent.guided.sentences import Asked
 from toolcrib.agent.turn import Turn
+from toolcrib.text.closest import stems_in
 from toolcrib.text.ranking import keywords, stem, words
 from toolcrib.text.tokens import count_tokens
 
+MOST_LINES_WEIGHED = 300
 _TOKENS_PER_4K = 220
-_MOST_LINES_WEIGHED = 300
-_SAME_MEANING = 0.66
-_ATTRIBUTES = "number|code|password|address|pin|email|id|date|price|fee|rate"
-# A text gives these by their form, and often without the word.
-_IMPLIED = word_set("phone telephone contact email e mail street web current exact let here right")
 _NOTE = re.compile(r"\[(?:lines? \d|Lines \d|No passage|These lines|page \d|The page|Cut\.).*\]")
-_SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.!?])\s+(?=[A-Z])")
+_SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.!?])\s+(?=[A-Z]|\d+\.\d+ [A-Z])")
+_HEADING = re.compile(r"#.*|\[.*\]|[^:]{1,40}:")
+_WORTH_OF_A_REMARK, _MOST_FROM_REMARKS = 0.15, 0.3
+_WORTH_OF_OTHER_LINES = 0.7
+_SURE_LINE, _CLEAR_LEAD = 1.1, 0.3
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,9 @@ class Evidence:
     text: str
     best_line: str
     score: float
-    """Of the best line: its likeness to the question, plus the share of its words, so up to 2."""
+    """The best line's likeness to the question, plus the share of its words there, so up to 2."""
+    surest: str = ""
+    """The part of `text` that answers, where the rest could only mislead."""
 
 
 def lines_of(result: str) -> list[str]:
@@ -34,66 +39,79 @@ def lines_of(result: str) -> list[str]:
 
 
 def scores_of(turn: Turn, question: str, texts: list[str]) -> list[float]:
-    wanted = {stem(word) for word in topic(question) or keywords(question)}
-    held = [{each for each in wanted if re.search(rf"\b{each}", text.lower())} for text in texts]
+    wanted = _stems(question)
+    held = [stems_in(text, wanted) for text in texts]
     # A word that stands in every line says little about any of them.
     worth = {each: 1 / (1 + sum(each in found for found in held)) ** 0.3 for each in wanted}
     most = sum(min(value, 0.8) for value in worth.values()) or 1
     scores = [sum(worth[each] for each in found) / most for found in held]
     if embedder := turn.session.runtime.finder.embedder:
-        likeness = embedder.vectors(texts) @ embedder.vector(question)
+        spoken = [text.replace("_", " ") for text in texts]
+        likeness = embedder.vectors(spoken) @ embedder.vector(question)
         return [score + float(each) for score, each in zip(scores, likeness, strict=True)]
     return [score * 2 for score in scores]
 
 
-def narrowed(turn: Turn, question: str, source: str, result: str) -> Evidence:
-    lines = [part for line in lines_of(result) for part in _SENTENCE_END.split(line)]
-    lines = lines[:_MOST_LINES_WEIGHED] or [""]
-    title, heading, labelled = " ".join(words(PurePath(source).stem)), "", []
-    for line in lines:
-        labelled.append(f"{title} {heading} {line}")
-        if re.fullmatch(r"#.*|\[.*\]|[^:]{1,40}:", line.strip()):
-            heading = line
-    scores = scores_of(turn, question, labelled)
+def narrowed(turn: Turn, asked: Asked, source: str, result: str) -> Evidence:
+    lines = [part for line in as_records(lines_of(result)) for part in _SENTENCE_END.split(line)]
+    lines = lines[:MOST_LINES_WEIGHED] or [""]
+    headings = _headings(lines)
+    title = " ".join(words(PurePath(source).stem))
+    labelled = [
+        " ".join([title, *(lines[each] for each in above), line])
+        for above, line in zip(headings, lines, strict=True)
+    ]
+    remarked = [stem(word) for word in topic(asked.remarks)]
+    scores = [
+        score + _for_remarks(text, remarked)
+        for score, text in zip(scores_of(turn, asked.request, labelled), labelled, strict=True)
+    ]
     best_first = sorted(range(len(lines)), key=lambda at: -scores[at])
+    best = best_first[0]
     # What answers a question often stands just after, or before, the line that names its subject.
-    wanted = [at + step for at in best_first for step in (0, 1, -1) if 0 <= at + step < len(lines)]
-    room, chosen = _TOKENS_PER_4K * turn.context_tokens // 4096, set[int]()
-    for at in dict.fromkeys(wanted):
+    wanted = [each for at in best_first for each in (at, *headings[at], at + 1, at - 1)]
+    chosen = _as_many_as_fit(turn, lines, wanted)
+    text = "\n".join(lines[at] for at in chosen)
+    stems = _stems(asked.request)
+    besides = stems_in(text, stems) - stems_in(labelled[best], stems)
+    score = scores[best] + _for_remarks(f"{source} {text}", remarked)
+    score += _WORTH_OF_OTHER_LINES * len(besides) / max(len(stems), 1)
+    lead = scores[best] - max((scores[at] for at in best_first[1:]), default=0)
+    is_sure = scores[best] > _SURE_LINE and lead > _CLEAR_LEAD and not besides
+    is_sure &= _has_a_value(lines[best], stems)
+    surest = "\n".join(lines[at] for at in (*headings[best], best)) if is_sure else ""
+    return Evidence(source, text, lines[best].strip(), score, surest)
+
+
+def _stems(question: str) -> list[str]:
+    return list(dict.fromkeys(map(stem, topic(question) or keywords(question))))
+
+
+def _for_remarks(text: str, remarked: list[str]) -> float:
+    return min(_WORTH_OF_A_REMARK * len(stems_in(text, remarked)), _MOST_FROM_REMARKS)
+
+
+def _headings(lines: list[str]) -> list[list[int]]:
+    """For each line, the one that it stands under, if any."""
+    headings: list[list[int]] = []
+    above: list[int] = []
+    for at, line in enumerate(lines):
+        is_heading = _HEADING.fullmatch(line.strip())
+        headings.append([] if is_heading else above)
+        above = [at] if is_heading else above
+    return headings
+
+
+def _as_many_as_fit(turn: Turn, lines: list[str], wanted: list[int]) -> list[int]:
+    room, chosen = _TOKENS_PER_4K * turn.context_tokens // 4096, list[int]()
+    for at in dict.fromkeys(at for at in wanted if 0 <= at < len(lines)):
         room -= count_tokens(lines[at]) + 1
         if room < 0 and chosen:
             break
-        chosen.add(at)
-    text = "\n".join(lines[at] for at in sorted(chosen))
-    return Evidence(source, text, lines[best_first[0]].strip(), scores[best_first[0]])
+        chosen.append(at)
+    return sorted(chosen)
 
 
-def is_off_topic(turn: Turn, question: str, evidence: list[Evidence]) -> bool:
-    """Asked for a fax number that isn't there, a small model gives the phone number."""
-    held = set(words(" ".join(f"{each.source} {each.text}" for each in evidence)))
-    owners = re.findall(r"(?<!which )(?<!what )\b(\w+)['\u2019]s \w", question.lower())
-    kinds = re.findall(rf"(\w+) (?:{_ATTRIBUTES})\b", question.lower())
-    kinds += re.findall(r"\bwho(?: is|'s) (?:the|our) (\w+) \w+\W*$", question.lower())
-    names = re.findall(r"(?<=[a-z] )[A-Z][a-z]+", question)
-    needed = [word for word in topic(" ".join([*owners, *kinds, *names])) if word not in _IMPLIED]
-    absent = [word for word in needed if not any(each.startswith(stem(word)) for each in held)]
-    embedder = turn.session.runtime.finder.embedder
-    if not (absent and embedder):
-        return bool(absent)
-    others = embedder.vectors([word for word in held if word.isalpha()] or [""])
-    return any((others @ embedder.vector(word)).max() < _SAME_MEANING for word in absent)
-
-
-def unfounded(answer: str, grounds: str) -> list[str]:
-    """The numbers and names in `answer` that are not in `grounds`."""
-
-    def plain(text: str) -> str:
-        return re.sub(r"(?<=\d),(?=\d{3})|(?<!\d)0(?=\d)|[.:]00\b", "", text)
-
-    facts = re.findall(r"\d+|(?<=[\w,] )[A-Z][a-z]{2,}", plain(answer))
-    known = plain(grounds).lower()
-    return [
-        fact
-        for fact in facts
-        if not re.search(rf"(?<!\d){fact.lower()[: 3 if fact.isalpha() else None]}(?!\d)", known)
-    ]
+def _has_a_value(line: str, stems: list[str]) -> bool:
+    """A line with no number of its own may only lead up to the answer."""
+    return any(re.search(r"\d", word) and word not in stems for word in words(line))

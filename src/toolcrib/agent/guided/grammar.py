@@ -13,22 +13,36 @@ def word_set(text: str) -> frozenset[str]:
 
 _COURTESY = re.compile(
     r"(?:\W*(?:hey|hi|hello|ok|okay|oh|so|now|also|then|and|just|first|finally|next|afterwards"
-    r"|after that|please|pls|kindly|quickly|quick question|go ahead and|let's|help me|actually"
-    r"|ugh|hm+|um+|er|ah|oops|sorry|well|right|btw|wait|argh"
-    r"|(?:can|could|would|will) (?:you|u)|(?:do you|would you happen to) know"
-    r"|i(?:'d| would)? (?:like|want|need)(?: you)? to)\b(?![\w'./-])[\s,:!]*)+",
+    r"|after that|please|pls|kindly|quickly|lastly|quick question|go ahead and|let's|help me"
+    r"|actually|ugh|hm+|um+|er|ah|oops|sorry|well|right|btw|wait|argh"
+    r"|(?:can|could|would|will) (?:you|u)(?: possibly| be (?:able|so kind as|kind enough) to)?"
+    r"|(?:do you|would you happen to) know|may i ask(?: you to)?|is it possible to"
+    r"|(?:i(?:'d| would| should) (?:be \w+|(?:\w+ )?appreciate it)|it(?:'d| would) be \w+"
+    r"|i(?: was)? wonder(?:ing|ed)?) (?:if|whether) you (?:could|would|might)"
+    r"|(?:i am |i'm )?sorry to \w+ you,?(?: but)?"
+    r"|i(?:'d| would| should)? (?:like|want|need)(?: you)? to)\b(?![\w'./-])[\s,:!]*)+",
     re.IGNORECASE,
 )
 _THANKS = re.compile(
     r"(?<![\s,.])(?:[\s,.]+(?:please|pls|for me|thanks|thank you|thx|will you"
-    r"|would you))+[\s.!?]*$",
+    r"|would you|if you (?:can|could|would|don't mind\b[\w ]*)))+[\s.!?]*$",
     re.IGNORECASE,
 )
 _MINDING = re.compile(r"^(?:do you )?mind (\w+)ing\b", re.IGNORECASE)
+_ALSO_MINDING = re.compile(r"(?:(?<=, )|(?<= and )|(?<= then ))(\w+)ing\b")
 _QUESTION_WORDS = word_set(
-    "what whats which who whom whose when where why how is are was were do does did has have am "
-    "should any anything"
+    "what whats which who whos whom whose when whens where wheres why how hows is are was were do "
+    "does did has have am should any anything"
 )
+_WANTING_TO_KNOW = re.compile(
+    r"(?:(?:tell|telling|remind|show) (?:me|us)(?: of| again)?|let (?:me|us) know|know|check|see"
+    r"|(?:find|work|figure) out|look up|i(?:'ve| have| had)? forg[eo]t(?:ten)?"
+    r"|i (?:can't|cannot|don't) (?:remember|recall)|i(?: was|'m| am)? wonder(?:ing)?),? "
+    r"(?=(?:wh(?:at|ich|o|om|ose|en|ere|y)s?|how|whether|if)\b)",
+    re.IGNORECASE,
+)
+_HAVING_A_LOOK = re.compile(r"have an? (?:quick )?look\b", re.IGNORECASE)
+_POLITE_QUESTION = re.compile(r"\b(?:can|could|would|will) (?:you|u)\b|\bmind\b", re.IGNORECASE)
 _NOT_VERBS = word_set(
     "not no don top new just one every all everything somewhere somebody someone bulk good nice "
     "sorry thanks thank hello hi hey heya yo cheers morning lol goodbye oops total average mean "
@@ -38,9 +52,8 @@ _NOT_VERBS = word_set(
 _NEGATION = re.compile(r"(?:don't|dont|do not|never|no need to)\b(?! forget| let| need)", re.I)
 _HEDGE = re.compile(
     r"\b(?:if(?! you| possible| needed| necessary| that's)|unless|actually,? (?:no|don't)"
-    r"|never ?mind"
-    r"|changed my mind|second thoughts?|scratch that|no,? wait|wait,? no"
-    r"|when i|once i|don't save)\b|\? no\b",
+    r"|never ?mind|changed my mind|second thoughts?|scratch that|no,? wait|wait,? no"
+    r"|(?<!tell me )(?<!me know )when i|once i|don't save)\b|\? no\b",
     re.IGNORECASE,
 )
 _PART_END = re.compile(r"[.?!;,:]\s+|\s+(?:and|then|so|but|-)\s+")
@@ -59,7 +72,7 @@ REMEMBERING = re.compile(
     r"|(?:so )?you know(?: for \w+(?: time)?)?)\b",
     re.IGNORECASE,
 )
-THAT_FILE = r"(?:it|there|(?:the|that) (?:copy|same file|new (?:one|file|copy))|that file)"
+THAT_FILE = r"(?:it|there|(?:the|that) (?:copy|original|same file|new (?:one|file|copy))|that file)"
 _WHERE_FIRST = re.compile(
     rf"^(?:in|on|at|inside) (?:{THAT_FILE}|(?:\w+ ){{0,4}}\S+\.\w+"
     r"|(?:the|my) \w+ (?:file|list))(?: |$)",
@@ -69,11 +82,18 @@ POINTING_BACK = re.compile(
     rf"\b(?:{THAT_FILE}|its|them|their|that|those|this|these|the (?:result|answer|output))\b",
     re.IGNORECASE,
 )
+RECKONING = re.compile(
+    r"\b(?:total|sum|add up|altogether|average|avg|mean|how many|count|most|least|per|highest"
+    r"|(?:low|larg|bigg|small|cheap|dear|heavi|light|long|short|few|earli|soon)est)\b",
+    re.IGNORECASE,
+)
+"""These say what to do with the figures, and seldom stand in the files."""
 LOOKING_WORDS = FILLER | word_set(
     "find look up check search open read get give fetch visit go know remind file files notes "
     "documents somewhere according need want out text contents content page list print display "
     "view cat whole entire full everything let pull bring written inside through take again got "
-    "much many ve m d ll re currently right now just grab going moment whats dump"
+    "much many ve m d ll re currently right now just grab going moment whats dump am im ive whos "
+    "wheres whens pls his her him he she but if been being far dig"
 )
 """These say that something is to be looked at, and nothing of what is sought."""
 
@@ -87,7 +107,26 @@ def plain(clause: str) -> str:
     if thanks and (thanks[0][0] != " " or not DICTATION.search(rest)):
         rest = rest[: thanks.start()]
     rest = rest.strip()
-    return _MINDING.sub(_as_order, rest) or clause.strip()
+    if _MINDING.match(rest):
+        rest = _ALSO_MINDING.sub(_as_order, _MINDING.sub(_as_order, rest))
+    if start and _POLITE_QUESTION.search(start[0]):
+        rest = rest.removesuffix("?")
+    return rest or clause.strip()
+
+
+def as_question(text: str) -> str:
+    """A small model takes "find the date" as something to promise, not to answer."""
+    text = plain(text).strip(" ,.:;")
+    order = _WANTING_TO_KNOW.match(text) or re.match(
+        r"(?:find(?: out)?|look up|get|grab|take|pull|fetch|give|tell|show|check|remind|see)"
+        r"(?: me)?(?: of)? ",
+        text,
+        re.IGNORECASE,
+    )
+    if not order and not text.lower().startswith("the "):
+        return text
+    rest = text[order.end() if order else 0 :].rstrip("?")
+    return f"{rest}?" if is_question(rest) else f"What is {rest}?"
 
 
 def _as_order(minding: re.Match[str]) -> str:
@@ -100,6 +139,11 @@ def topic(text: str) -> list[str]:
     return [word for word in words(text) if word not in LOOKING_WORDS]
 
 
+def leans_on_context(question: str) -> bool:
+    pronoun = r"\b(?:its?|he|she|they|him|his|her|their|them|(?<!is )(?<!are )there|that one)\b"
+    return re.search(pronoun, question, re.IGNORECASE) is not None or len(topic(question)) < 2
+
+
 def first_word(clause: str) -> str:
     """Empty where the clause starts with a file's name."""
     start = re.match(r"\W*([^\W_]+)(?![\w/-]|\.\w|://)", plain(clause))
@@ -108,7 +152,10 @@ def first_word(clause: str) -> str:
 
 def is_question(clause: str) -> bool:
     asks_leave = re.match(r"(?:can|could|may|shall|would|will) (?:i|we|it)\b", plain(clause), re.I)
-    return bool(asks_leave) or (first_word(clause) in _QUESTION_WORDS and not is_negated(clause))
+    if asks_leave or _WANTING_TO_KNOW.match(plain(clause)):
+        return True
+    is_an_order = _HAVING_A_LOOK.match(plain(clause))
+    return first_word(clause) in _QUESTION_WORDS and not (is_negated(clause) or is_an_order)
 
 
 def is_order(clause: str) -> bool:
@@ -116,7 +163,8 @@ def is_order(clause: str) -> bool:
     # An unknown word is a verb too, if what it acts on follows.
     has_object = re.match(r"[a-z]+ (?:it|them|that|the|all)\b", plain(clause), re.IGNORECASE)
     is_other = word in FILLER | _QUESTION_WORDS | _NOT_VERBS or word.endswith(("s", "ed", "ing"))
-    return word in _verbs() or bool(has_object and not is_other)
+    is_a_look = _HAVING_A_LOOK.match(plain(clause))
+    return word in _verbs() or bool(is_a_look or (has_object and not is_other))
 
 
 def is_negated(clause: str) -> bool:
@@ -133,7 +181,7 @@ def only_spares(clause: str) -> bool:
     """As "don't delete it" and "leave b.txt alone" do."""
     sparing = (
         r"(?:keep|leave) (?:the )?\S+(?:(?:,| and) \S+\.\w+)*"
-        r"(?: alone| as it is| where it is| though)?\.?"
+        r"(?: alone| as it is| where it is| though)?\.?|(?:keep|leave) (?:it|them) in [\w/ -]+\.?"
     )
     return is_negated(clause) or re.fullmatch(sparing, plain(clause), re.IGNORECASE) is not None
 
@@ -160,8 +208,11 @@ def states_a_wish(clause: str) -> bool:
 
 
 def only_asks(clause: str) -> bool:
-    has_question = any(map(is_question, parts(clause))) and not main_verb(clause)
-    return has_question or is_question(clause) or is_question(clause.rpartition(", ")[2])
+    if is_question(clause) or is_question(clause.rpartition(", ")[2]):
+        return True
+    others = [part for part in parts(clause) if not is_question(part)]
+    has_question = others != parts(clause) or plain(clause).endswith("?")
+    return has_question and not any(is_order(part) and topic(plain(part)) for part in others)
 
 
 @cache

@@ -9,7 +9,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from toolcrib.agent.guided.grammar import POINTING_BACK, THAT_FILE
+from toolcrib.agent.guided.grammar import DICTATION, POINTING_BACK, THAT_FILE
+from toolcrib.agent.guided.hints import KIND, hinted_files, singular
+from toolcrib.agent.guided.sentences import Asked, without_remarks
 from toolcrib.agent.mentions import mentioned_paths
 from toolcrib.core.wordings import QUOTED
 from toolcrib.guard.walking import walk
@@ -21,15 +23,10 @@ Role = Literal["object", "place", "destination"]
 """A place follows "in" or "from", so the request is about something inside it."""
 
 _ENTRIES_SEARCHED = 5000
-_MOST_HINTS = 3
 _PARTICLES = {"into", "up", "out", "away", "rid", "old", "folder", "under"}
-_KIND = (
-    r"(?:file|folder|directory|subfolder|document|doc|spreadsheet|sheet|pdf|csv|note|list|log"
-    r"|recipe|report|letter)s?"
-)
 _LEAD = (
     r"(?:(?:the|my|our|an?|new|existing|empty|text|(?:very )?(?:end|bottom|top|start) of"
-    rf"|{_KIND}|called|named),?\s+)*[\"'`]?(?:file:)?$"
+    rf"|{KIND}|called|named),?\s+)*[\"'`]?(?:file:)?$"
 )
 _BEFORE_PLACE = re.compile(
     rf"(?<!rid )\b(?:in|from|out of|inside|within|under|of|off|on|according to)\s+{_LEAD}",
@@ -50,7 +47,7 @@ _THAT_THING = re.compile(
     r"([a-z]{3,})(?:\W*$| (?:to|into|as)\b)",
     re.IGNORECASE,
 )
-_INTO_THAT = re.compile(r"\b(?:(?:in|into|inside|to) (?:it|that folder)|there)\b", re.IGNORECASE)
+_INTO_THAT = re.compile(r"\b(?:(?:in|into|inside|to) (?:it|that folder)|there)\b| in\W*$", re.I)
 _NEW_FOLDER = re.compile(
     r"\b(?:folder|directory|subfolder|dir)\s+(?:called|named)\s+(?:[\"'`]([^\"'`]+)[\"'`]"
     r"|([\w./-]*\w))"
@@ -60,6 +57,7 @@ _NEW_FOLDER = re.compile(
     r"(?!\s+(?:called|named))",
     re.IGNORECASE,
 )
+_FOLDER_PATH = re.compile(r"(?<!\S)[\w-]{1,100}(?:/[\w-]{1,100}){1,9}(?=[,.?]?(?:\s|$))")
 
 
 @dataclass(frozen=True)
@@ -80,6 +78,11 @@ class Subject:
     def is_file(self) -> bool:
         return self.exists and not self.is_folder
 
+    @property
+    def is_spelled_out(self) -> bool:
+        """Typed as a path, and not described."""
+        return "." in self.typed or "/" in self.typed
+
 
 class Grounding:
     def __init__(self, text: str, workspace: Workspace, earlier: Sequence[str] = ()) -> None:
@@ -95,7 +98,13 @@ class Grounding:
         )
         if not has_subject:
             self._add_unnamed(earlier)
-        elif _INTO_THAT.search(text):
+        elif not self.having("destination"):
+            known = {each.name for each in self.subjects}
+            hints = (each for each in self._hinted() if each.name not in known)
+            self.subjects += [
+                each for each in hints if each.is_certain and each.role == "destination"
+            ]
+        if has_subject and _INTO_THAT.search(text):
             supplied = (self.subject(name, "") for name in earlier if not find_urls(name))
             self.subjects += [each for each in supplied if each.is_folder]
 
@@ -131,13 +140,17 @@ class Grounding:
     @property
     def wish(self) -> str:
         """The request without the words that say where to look."""
-        named = [each for each in self.certain if not each.typed.replace(" ", "").isalpha()]
+        named = [each for each in self.certain if each.is_spelled_out]
         text = " ".join(self.without_phrase_of(*named))
         for url in self.urls:
             text = re.sub(rf"(?:\b(?:at|on|from|in|to) )?\(?{re.escape(url)}\)?", "", text)
         text = re.sub(rf"\b(?:in|from|on|of) {THAT_FILE}\b", "", text)
         text = _ONLY_WHERE.sub("", text)
         return re.sub(r"\s+(?=[\s,.?])", "", text).strip(" ,:.-")
+
+    @cached_property
+    def asked(self) -> Asked:
+        return without_remarks(self.wish)
 
     def without_names(self, stand_in: str = "it") -> str:
         text = self.text
@@ -154,7 +167,7 @@ class Grounding:
                 lead = _BEFORE_DESTINATION.search(before) or _BEFORE_PLACE.search(before)
                 lead = lead or re.search(rf"\b{_LEAD}", before, re.IGNORECASE)
                 end = at + len(subject.typed)
-                tail = re.match(rf"[\"'`]?(?:\s+{_KIND}\b)?", self.text[end:], re.IGNORECASE)
+                tail = re.match(rf"[\"'`]?(?:\s+{KIND}\b)?", self.text[end:], re.IGNORECASE)
                 spans.append((lead.start() if lead else at, end + (tail.end() if tail else 0)))
         starts = [0, *(end for _, end in sorted(spans))]
         ends = [*(start for start, _ in sorted(spans)), len(self.text)]
@@ -188,6 +201,10 @@ class Grounding:
             typed = match[1] or match[2] or match[3] or match[4]
             found = self._namesake(self.subject(typed, typed))
             yield (found if found.exists and match[4] else self.subject(f"{typed}/", typed))
+        for match in _FOLDER_PATH.finditer(QUOTED.sub("", self.text)):
+            path = self.workspace.named(match[0])
+            if path.parent.is_dir() and not os.path.lexists(path):
+                yield self.subject(f"{match[0]}/", match[0])
 
     def _namesake(self, subject: Subject) -> Subject:
         """People leave out the folder, and type names in any letter case."""
@@ -203,8 +220,12 @@ class Grounding:
         # "That scan" is not just whatever came last.
         noun = _THAT_THING.search(self.text)
         if noun and earlier:
-            earlier = [name for name in earlier if _singular(noun[1].lower()) in name.lower()]
-        if earlier and (points_back or not any(each.is_certain for each in hints)):
+            earlier = [name for name in earlier if singular(noun[1].lower()) in name.lower()]
+        # In "add that to my list", only the text comes from before.
+        is_described = any(
+            each.is_certain and (each.role != "object" or not points_back) for each in hints
+        )
+        if earlier and not is_described:
             self.urls = [name for name in earlier if find_urls(name)]
             paths = [name for name in earlier if name not in self.urls]
             known = {each.name for each in self.subjects}
@@ -212,43 +233,28 @@ class Grounding:
                 self.subject(name, "", is_certain=points_back or not hints) for name in paths
             ]
             self.subjects += [each for each in supplied if each.exists and each.name not in known]
+            self.subjects += [each for each in hints if each.name not in (*known, *paths)]
         else:
             self.subjects += hints
 
     def _hinted(self) -> list[Subject]:
-        """Files whose names are made of the request's words."""
-        unquoted = QUOTED.sub("", self.without_names(""))
-        said = {_singular(word): word for word in words(unquoted) if word not in FILLER}
-        scored = []
-        for path in self._entries:
-            own = [_singular(word) for word in words(path.stem) if word not in FILLER]
-            shared = [word for word in own if word in said]
-            in_folder = [word for word in map(_singular, words(path.parent.name)) if word in said]
-            is_telling = any(not re.fullmatch(_KIND, word) for word in shared) or shared == own
-            if shared and is_telling and len(shared) * 2 >= len(own) and path.is_file():
-                kind_bonus = 0.5 * (path.suffix[1:].lower() in said) + 0.5 * bool(in_folder)
-                scored.append((len(shared) + len(shared) / len(own) + kind_bonus, path, shared))
-        scored.sort(key=lambda each: (-each[0], each[1]))
+        text = QUOTED.sub(lambda quote: '"' * len(quote[0]), self.without_names("\0"))
+        if marker := DICTATION.search(text):
+            text = text[: marker.start()]
         hints = []
-        for score, path, shared in scored[:_MOST_HINTS]:
-            typed = _stretch([said[word] for word in shared], self.text)
-            is_only = all(
-                other < score
-                for other, rival, too in scored
-                if rival != path and set(too) & set(shared)
-            )
-            is_whole_name = len(words(typed)) == len(words(path.stem)) > 1
-            is_certain = is_only and (is_whole_name or self._is_all_it_means(typed))
-            hints.append(self.subject(self.workspace.shown(path), typed, is_certain=is_certain))
+        for hint in hinted_files(text, self._entries, self.workspace.roots[0]):
+            is_certain = hint.is_only and (hint.is_all_said or self._is_all_it_means(hint.typed))
+            name = self.workspace.shown(hint.path)
+            hints.append(self.subject(name, hint.typed, is_certain=is_certain))
         return hints
 
     def _is_all_it_means(self, typed: str) -> bool:
         """As in "the budget file", or in "delete the budget", where nothing else is said."""
         if re.search(
-            rf"{re.escape(typed)}(?:\s+|(?<=\s)|\b)(?:{_KIND})\b", self.text, re.IGNORECASE
+            rf"{re.escape(typed)}(?:\s+|(?<=\s)|\b)(?:{KIND})\b", self.text, re.IGNORECASE
         ):
             return True
-        if re.search(rf"\s{_KIND}$", typed, re.IGNORECASE):
+        if re.search(rf"\s{KIND}$", typed, re.IGNORECASE):
             return True
         rest = self.text.replace(typed, "")
         for mention in mentioned_paths(rest, self.workspace):
@@ -261,17 +267,6 @@ class Grounding:
         return [path for path in entries if not self.workspace.is_state(path)]
 
 
-def _singular(word: str) -> str:
-    return word.removesuffix("s") if len(word) > 3 else word
-
-
 def _position(typed: str, text: str) -> int:
     found = re.search(rf"(?<![\w./-]){re.escape(typed)}(?![\w/]|\.\w)", text)
     return found.start() if found else text.find(typed)
-
-
-def _stretch(wanted: list[str], text: str) -> str:
-    """The first run of `wanted` words in `text`, as it is typed there."""
-    any_word = "(?:" + "|".join(map(re.escape, wanted)) + ")"
-    runs = re.findall(rf"\b{any_word}(?:[\s_-]+{any_word})*\b", text, re.IGNORECASE)
-    return str(max(runs, key=len, default=wanted[0]))

@@ -7,6 +7,10 @@ from toolcrib.agent.guided.table_facts import TableFacts
 _MOST = "most|highest|largest|biggest|longest|tallest|heaviest|greatest|top|maximum|dearest"
 _LEAST = "least|lowest|smallest|shortest|cheapest|fewest|lightest|minimum|min"
 _EXTREME = re.compile(rf"(?<!at )\b(?:({_MOST})|{_LEAST})\b(?: (\w+))?")
+_IN_TIME = re.compile(
+    r"\b(?:(first|earliest|soonest|oldest)|last|latest|newest|most recent(?:ly)?)\b"
+    r"(?! (?:\d|name|year|month|week|quarter|two|three|five|ten|half))"
+)
 _COMPARISONS = {
     ">": "over|above|more than|greater than|higher than|longer than|bigger than",
     ">=": "at least",
@@ -38,6 +42,8 @@ def plain_query(facts: TableFacts, question: str) -> str:
         if number and (found := re.search(rf"\b(?:{phrases}) \W?(\d[\d,]*(?:\.\d+)?)", rest)):
             conditions.append(f"{number} {sign} {found[1].replace(',', '')}")
             rest = rest.replace(found[0], "")
+    in_time = _IN_TIME.search(said) if facts.date_meant else None
+    rest = _IN_TIME.sub("", rest) if in_time else rest
     if (
         _BEYOND.search(rest.lower())
         or re.search(r"\d|(?<=[a-z] )[A-Z][a-z]", rest)
@@ -47,9 +53,12 @@ def plain_query(facts: TableFacts, question: str) -> str:
     if _QUALIFIER.search(rest.lower()):
         return ""
     rows = f"FROM t WHERE {' AND '.join(conditions)}" if conditions else "FROM t"
+    if in_time:
+        order = "ASC" if in_time[1] else "DESC"
+        return f"SELECT * {rows} ORDER BY {facts.date_meant} {order} NULLS LAST LIMIT 1"
     if extreme := _EXTREME.search(said):
-        return _extreme(facts, said, extreme, rows) if number else ""
-    if re.search(r"\b(?:average|mean)\b", said):
+        return _extreme(facts, said, extreme, rows)
+    if re.search(r"\b(?:average|avg|mean)\b", said):
         return f"SELECT avg({number}) {rows}" if number else ""
     if re.search(r"\b(?:how many|count|number of)\b", said) and not facts.counted_in(said):
         return f"SELECT count(*) {rows}" if not facts.may_count_a_number(said) else ""
@@ -74,7 +83,10 @@ def _extreme(facts: TableFacts, said: str, extreme: re.Match[str], rows: str) ->
     if group and (is_of_many or _SUMMING.search(said)):
         is_amount = _SUMMING.search(said) or extreme[2] in _MONEY or number in facts.named_columns
         measure = f"sum({number})" if is_amount else "count(*)"
-        return f"SELECT {group}, {measure} {rows} GROUP BY 1 ORDER BY 2 {order} LIMIT 1"
+        grouped = f"SELECT {group}, {measure} {rows} GROUP BY 1 ORDER BY 2 {order} LIMIT 1"
+        return grouped if number or not is_amount else ""
+    if not number:
+        return ""
     best = f"SELECT {'max' if extreme[1] else 'min'}({number}) {rows}"
     is_name_enough = _who(facts, said) != "*" and len(facts.named_columns) < 2
     shown, joint = (

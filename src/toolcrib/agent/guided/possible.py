@@ -5,10 +5,18 @@ from collections.abc import Callable
 from pathlib import Path
 
 from toolcrib.agent.guided.file_types import type_pattern
-from toolcrib.agent.guided.grammar import LOOKING_WORDS, is_question, main_verb, only_asks, word_set
+from toolcrib.agent.guided.grammar import (
+    LOOKING_WORDS,
+    is_question,
+    main_verb,
+    only_asks,
+    states_a_wish,
+    word_set,
+)
 from toolcrib.agent.guided.grounding import Grounding, Subject
-from toolcrib.agent.guided.numbers import asks_how_many
+from toolcrib.agent.guided.numbers import asks_how_many, numbers_in
 from toolcrib.agent.guided.step import Step
+from toolcrib.agent.guided.surveying import is_table
 from toolcrib.core.tool import Effect, Tool
 from toolcrib.core.wordings import kind_of_file
 from toolcrib.text.ranking import words
@@ -59,26 +67,33 @@ def is_possible(step: Step, may_act: bool, use: str) -> bool:
     answers_questions |= name == "api_call"  # It asks the owner before anything but a GET.
     if not (may_act or tool.effect in LOOKS or answers_questions):
         return False
+    if step.before.is_whole and only_asks(step.text) and not any(s.typed for s in ground.certain):
+        return use == "file_read"  # After "open it", the question is about what was opened.
+    if may_act and tool.effect in LOOKS and has_a_new_target(ground):
+        return False
     if use in _FREE:
         return True
-    if name in ("api_call", "web_fetch") and _speaks_of_api(ground) != (name == "api_call"):
+    takes_a_url = name == "api_call" or "url" in tool.parameters
+    if takes_a_url and _speaks_of_api(ground) != (name == "api_call"):
         return False
+    if name.startswith("todo_") and any("todo" in words(each.name) for each in ground.files):
+        return False  # Where a to-do list is kept as a file, that is the one that is meant.
     test = _TESTS.get(use) or _TESTS.get(name)
     return _takes_what_is_named(tool, ground) and (test(step) if test else _has_subject(tool, step))
 
 
 def tables(ground: Grounding) -> list[Subject]:
-    return [
-        each
-        for each in ground.subjects
-        if kind_of_file(each.name) == "spreadsheet" and each.role != "destination"
-    ]
+    return [each for each in ground.certain if is_table(each.name) and each.role != "destination"]
+
+
+def has_a_new_target(ground: Grounding) -> bool:
+    return any(each.role == "destination" and "." in each.typed for each in ground.missing)
 
 
 def _takes_what_is_named(tool: Tool, ground: Grounding) -> bool:
     if any(url in ground.text for url in ground.urls):
         return bool(_URL_PARAMETERS & tool.parameters.keys()) or tool.name == "file_write"
-    is_path_named = any("." in each.typed or "/" in each.typed for each in ground.certain)
+    is_path_named = any(each.is_spelled_out for each in ground.certain)
     return not is_path_named or bool(_PATH_PARAMETERS & tool.parameters.keys())
 
 
@@ -125,19 +140,31 @@ def _can_be_read(step: Step) -> bool:
 
 
 def _takes_text_out(step: Step) -> bool:
-    return _can_be_edited(step) and _REMOVING.search(step.text) is not None
+    is_of_a_file = any(each.role == "object" for each in step.grounding.certain if each.typed)
+    is_all_of_it = is_of_a_file and re.fullmatch(r"\w+ it\W*", step.asked.request)
+    return _can_be_edited(step) and not is_all_of_it and _REMOVING.search(step.text) is not None
 
 
 def _can_be_edited(step: Step) -> bool:
     ground = step.grounding
     is_making = main_verb(step.text) in ("make", "put", "create", "copy", "duplicate", "")
     names_a_new_file = any(each.typed not in " ".join(ground.quotes) for each in ground.missing)
-    return not (is_making and names_a_new_file) and (_has_a_file(step) or not ground.subjects)
+    is_somewhere = _has_a_file(step) or bool(main_verb(step.text) or states_a_wish(step.text))
+    return not (is_making and names_a_new_file) and is_somewhere and not _names_only_folders(step)
+
+
+def _names_only_folders(step: Step) -> bool:
+    folders = [each for each in step.grounding.certain if each.is_folder]
+    return not _has_a_file(step) and any(
+        each.role != "object" or not each.exists for each in folders
+    )
 
 
 def _can_be_written(step: Step) -> bool:
     ground = step.grounding
     has_target = any(not (each.is_folder or each.is_origin) for each in ground.subjects)
+    if main_verb(step.text) == "add up" and not ground.having("destination"):
+        return False
     return has_target or (not ground.files and "file" in words(step.text))
 
 
@@ -147,7 +174,7 @@ def _can_be_asked(step: Step) -> bool:
         return False  # A few passages can't tell a count.
     if re.search(r"\bthe [A-Z]{3,} lines?\b", step.text):
         return False  # It is wanted as it stands.
-    texts = [each for each in ground.subjects if not each.is_folder and each not in tables(ground)]
+    texts = [each for each in ground.subjects if not (each.is_folder or is_table(each.name))]
     return bool(texts) and _can_be_read(step)
 
 
@@ -156,7 +183,13 @@ def _names_no_file(step: Step) -> bool:
 
 
 def _can_be_anywhere(step: Step) -> bool:
-    return _names_no_file(step) and not step.before.is_whole and "git" not in words(step.text)
+    is_about_git = re.search(r"\b(?:git|commit(?:s|ted)?)\b", step.text, re.IGNORECASE)
+    return _names_no_file(step) and not step.before.is_whole and not is_about_git
+
+
+def _has_numbers(step: Step) -> bool:
+    is_earlier = not step.before.is_whole and re.search(r"\d", step.before.value)
+    return bool(is_earlier or numbers_in(step.text) or re.search(r"\d|\bpi\b", step.text))
 
 
 def _names_two_files(step: Step) -> bool:
@@ -204,6 +237,7 @@ _TESTS: dict[str, Callable[[Step], bool]] = {
     "file_copy": _can_be_moved,
     "file_mkdir": _names_no_file,
     "file_compare": lambda step: len(step.grounding.subjects) > 1,
+    "math_calculate": _has_numbers,
     "data_query": lambda step: bool(tables(step.grounding)),
     "data_export": lambda step: bool(tables(step.grounding)),
 }

@@ -2,6 +2,7 @@
 
 import re
 
+from toolcrib.agent.guided.grammar import leans_on_context
 from toolcrib.agent.guided.plain_queries import plain_query
 from toolcrib.agent.guided.possible import tables
 from toolcrib.agent.guided.step import Finding, Step
@@ -26,16 +27,19 @@ _COUNTING = re.compile(r"\bcount\((?:\*|\w+)\)", re.IGNORECASE)
 
 
 def query_table(step: Step, source: str = "") -> Finding:
-    ground = step.grounding
-    source = source or tables(ground)[0].name
+    source = source or tables(step.grounding)[0].name
     table = quoted_name(_table_in(step, source))
     sample = step.run(
         "data_query", sql=f"SELECT * FROM {table} LIMIT {_ROWS_SAMPLED}", source=source
     )
     if not sample.ok:
         return Finding.of(sample)
-    question, embedder = ground.wish, step.turn.session.runtime.finder.embedder
-    facts = TableFacts(sample.data["columns"], sample.data["rows"], question, embedder)
+    question = re.sub(
+        r"(?<=[a-z])n['\u2019]t\b|(?<=have|.has|.did|.are)nt\b", " not", step.asked.request
+    )
+    context = step.asked.remarks if leans_on_context(question) else ""
+    embedder = step.turn.session.runtime.finder.embedder
+    facts = TableFacts(sample.data["columns"], sample.data["rows"], question, embedder, context)
     hint = [f"Use {' AND '.join(facts.conditions)}"] * bool(facts.conditions)
     prompt = "\n".join([shorten(f"Table t: {facts.shape}", 400), *hint, question])
 
@@ -86,14 +90,19 @@ def _told(outcome: Outcome, source: str, conditions: list[str]) -> Finding:
     rows, names = outcome.data["rows"], outcome.data["columns"]
     if not any(cell is not None for row in rows for cell in row):
         return Finding(f"I could not find a row for that in {source}.", ok=False)
+    columns = {name: [_shown(row[at]) for row in rows] for at, name in enumerate(names)}
     if len(rows) > 1:
-        column = "\n".join(str(row[0]) for row in rows)
-        return Finding(
-            outcome.text, value=column if len(names) == 1 else outcome.text, about=[source]
-        )
-    cells = [f"{cell:.12g}" if isinstance(cell, float) else str(cell) for cell in rows[0]]
+        value = "\n".join(columns[names[0]]) if len(names) == 1 else outcome.text
+        return Finding(outcome.text, value=value, about=[source], columns=columns)
+    cells = list(map(_shown, rows[0]))
     labels = [name.replace("count(*)", "count") for name in names]
     said = ", ".join(f"{label}: {cell}" for label, cell in zip(labels, cells, strict=True))
     notes = [f"(Where {' and '.join(conditions)}.)"] * bool(conditions)
     notes += [f"[{note}]" for note in outcome.data["notes"]]
-    return Finding(" ".join([said, *notes]), value=", ".join(cells), about=[source])
+    return Finding(
+        " ".join([said, *notes]), value=", ".join(cells), about=[source], columns=columns
+    )
+
+
+def _shown(cell: object) -> str:
+    return f"{cell:.12g}" if isinstance(cell, float) else str(cell)

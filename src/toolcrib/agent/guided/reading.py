@@ -1,22 +1,22 @@
 """Steps that read a file or page, or that look through the files for an answer."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 from toolcrib.agent.guided.answering import answer_from
 from toolcrib.agent.guided.evidence import Evidence, lines_of, narrowed
-from toolcrib.agent.guided.grammar import is_question, topic
+from toolcrib.agent.guided.grammar import topic
 from toolcrib.agent.guided.numbers import NUMBER, number_in
+from toolcrib.agent.guided.pages import best_of_site
 from toolcrib.agent.guided.possible import tables
 from toolcrib.agent.guided.querying import query_table
 from toolcrib.agent.guided.step import Finding, Step
-from toolcrib.core.wordings import kind_of_file
+from toolcrib.agent.guided.surveying import is_table, survey
 from toolcrib.text.ranking import words
 
-_FILES_READ = 3
 _ENOUGH_EVIDENCE = 0.75
-_NEARLY_AS_GOOD = 0.05
+_NEARLY_AS_GOOD, _CLOSE = 0.05, 0.3
+_OF_A_SITE = ("site", "website", "web")
 _END_LINES = re.compile(
     rf"\b(first|top|last|final|bottom) (?:({NUMBER}) )?(?:lines?|entr|rows?)", re.I
 )
@@ -40,71 +40,57 @@ def lines_meant(text: str) -> dict[str, Any]:
 def read(step: Step) -> Finding:
     """Shows a file or page if nothing in particular is asked of it, and otherwise answers."""
     ground = step.grounding
-    subjects = [each for each in ground.subjects if not each.is_folder]
-    certain = [each.name for each in subjects if each.is_certain]
-    if not (certain or ground.urls):
+    files = [each for each in ground.certain if not each.is_folder]
+    if not (files or ground.urls):
         return look_everywhere(step)
-    question = ground.wish
+    names, question = [each.name for each in files], step.asked.request
     lines = lines_meant(question)
-    is_whole = bool(lines) or not set(topic(question)) - set(words(" ".join(certain)))
+    naming = words(" ".join(f"{each.name} {each.typed}" for each in files))
+    is_whole = bool(lines) or not set(topic(question)) - {*naming, *_OF_A_SITE}
     if tables(ground) and not is_whole:
-        return query_table(step)
-    part = lines if is_whole else {"about": question}
-    outcomes = [step.run("web_fetch", url=url, **({} if lines else part)) for url in ground.urls]
-    outcomes += [step.run("file_read", path=name, **part) for name in certain]
-    sources = [*ground.urls, *certain]
-    if failed := next((outcome for outcome in outcomes if not outcome.ok), None):
+        return _or_elsewhere(step, query_table(step))
+    part = lines if is_whole else {"about": " ".join(step.asked).strip()}
+    pages = {url: step.run("web_fetch", url=url, **({} if lines else part)) for url in ground.urls}
+    texts = {name: step.run("file_read", path=name, **part) for name in names}
+    outcomes = pages | texts
+    if failed := next((outcome for outcome in outcomes.values() if not outcome.ok), None):
         return Finding(f"I could not read that. {failed.text}", ok=False)
     if is_whole:
-        text = "\n\n".join(outcome.text for outcome in outcomes)
+        text = "\n\n".join(outcome.text for outcome in outcomes.values())
         value = "\n".join(lines_of(text)) if lines else text
-        return Finding(text, value=value, about=sources, is_whole=not lines)
-    pairs = zip(sources, outcomes, strict=True)
-    evidence = [narrowed(step.turn, question, source, outcome.text) for source, outcome in pairs]
-    return answer_from(step, as_question(question), evidence)
+        return Finding(text, value=value, about=list(outcomes), is_whole=not lines)
+    evidence = [best_of_site(step, url, page.text) for url, page in pages.items()]
+    evidence += [narrowed(step.turn, step.asked, name, text.text) for name, text in texts.items()]
+    return _or_elsewhere(step, answer_from(step, step.asked, evidence))
 
 
 def look_everywhere(step: Step, enough: float = _ENOUGH_EVIDENCE) -> Finding:
     """Answers from memories, from files with a fitting name, and from those with the words."""
-    ground = step.grounding
-    question = ground.wish
-    sought = " ".join(topic(question)) or question
-    folder = next((each.name for each in ground.folders if each.is_certain), ".")
-    matches = step.run("file_search", text=sought, path=folder).data.get("matches", [])
-    names = [*(each.name for each in ground.files), *(match["path"] for match in matches)]
-    evidence = _remembered(step, question)
-    for name in list(dict.fromkeys(names))[: _FILES_READ + len(ground.files)]:
-        if (outcome := step.run("file_read", path=name, about=question)).ok:
-            evidence.append(narrowed(step.turn, question, name, outcome.text))
-    evidence.sort(key=lambda each: -each.score)
+    evidence = survey(step)
     if not evidence or evidence[0].score < enough:
         near = [each.source for each in evidence if each.score >= _ENOUGH_EVIDENCE / 2]
         said = "I could not find anything about that in your files or memories."
         return Finding(said, ok=False, about=near)
-    if kind_of_file(evidence[0].source) == "spreadsheet":
+    first = _answer_with(step, evidence)
+    has_a_rival = len(evidence) > 1 and evidence[1].score >= max(enough, evidence[0].score - _CLOSE)
+    if not first.ok and has_a_rival and (second := _answer_with(step, evidence[1:])).ok:
+        return second
+    return first
+
+
+def _answer_with(step: Step, evidence: list[Evidence]) -> Finding:
+    if is_table(evidence[0].source):
         return query_table(step, evidence[0].source)
-    best = [each for each in evidence[:2] if evidence[0].score - each.score < _NEARLY_AS_GOOD]
-    return answer_from(step, as_question(question), best)
+    texts = [each for each in evidence[:2] if not is_table(each.source)]
+    best = [each for each in texts if texts[0].score - each.score < _NEARLY_AS_GOOD]
+    return answer_from(step, step.asked, best)
 
 
-def _remembered(step: Step, question: str) -> list[Evidence]:
-    if not step.turn.session.runtime.catalogue.lookup("memory_search"):
-        return []
-    memories = step.run("memory_search", query=question).data.get("memories", [])
-    text = "\n".join(memory["text"] for memory in memories)
-    return [replace(narrowed(step.turn, question, "", text), source="memory")] if text else []
-
-
-def as_question(text: str) -> str:
-    """A small model takes "find the date" as something to promise, not to answer."""
-    text = text.strip(" ,.:;")
-    order = re.match(
-        r"(?:find(?: out)?|look up|get|grab|take|pull|fetch|give|tell|show|check|remind|see)"
-        r"(?: me)? ",
-        text,
-        re.I,
-    )
-    if not order and not text.lower().startswith("the "):
-        return text
-    rest = text[order.end() if order else 0 :].rstrip("?")
-    return f"{rest}?" if is_question(rest) else f"What is {rest}?"
+def _or_elsewhere(step: Step, finding: Finding) -> Finding:
+    """A file that was not spelled out was only our guess at where to look."""
+    ground = step.grounding
+    is_given = ground.urls or step.before.is_whole
+    if finding.ok or is_given or any(each.is_spelled_out for each in ground.certain):
+        return finding
+    elsewhere = look_everywhere(step)
+    return elsewhere if elsewhere.ok else finding

@@ -19,8 +19,10 @@ from toolcrib.agent.guided.grammar import (
 )
 from toolcrib.agent.guided.grounding import Grounding
 from toolcrib.agent.guided.numbers import numbers_in
-from toolcrib.agent.guided.possible import LOOKS, is_possible
+from toolcrib.agent.guided.possible import LOOKS, has_a_new_target, is_possible
+from toolcrib.agent.guided.sentences import without_remarks
 from toolcrib.agent.guided.step import Step
+from toolcrib.agent.guided.surveying import files_speak_of, is_table
 from toolcrib.core.finding import Fit
 from toolcrib.core.tool import Effect, Tool
 from toolcrib.core.wordings import QUOTED, generalised, wordings
@@ -30,7 +32,7 @@ CHAT, CANNOT, QUESTION = "none/chat", "none/cannot", "file_search/question"
 QUESTION_OR_CHAT = "file_search/question-or-chat"
 """To be answered from the user's files if they have it, and from the model's knowledge if not."""
 _CLOSE_CALL = 0.35
-_CLOSE_LIKENESS = 0.45
+_CLOSE_LIKENESS, _SURE_LIKENESS = 0.45, 0.68
 # People ask most for the uses that have most known requests.
 _WEIGHT_OF_USUALNESS = 0.08
 _EVERYDAY_WORDINGS = 12
@@ -39,8 +41,11 @@ _PERSONAL_QUESTION = re.compile(r"\b(?:what|when|where|which|who|how)\b.*\b(?:my
 _UNWANTED = re.compile(
     r"\b(?:can go|junk|no longer (?:need|want)|n't (?:need|want)|done with)", re.I
 )
+_OF_FILES = re.compile(
+    r"\b(?:files?|documents?|(?:spread)?sheets?|folder|path|mention\w*|where|search|saved)\b", re.I
+)
 _WEIGHT_OF_VERB = 0.5
-_COST_OF_STRAY_WORD = 0.12
+_COST_OF_STRAY_WORD = 0.2
 _MOST_STRAY_WORDS = 3
 _COST_OF_ONLY_LOOKING = 0.3
 _WISHED_FOR = word_set(
@@ -62,27 +67,41 @@ def route(step: Step, *, looking_only: bool = False) -> str:
         return tool.name
     if REMEMBERING.match(step.text) and not looking_only:
         return "memory_save"
-    scores = _scores(step, looking_only)
-    if _goes_on_from_a_number(step) and "math_calculate" in scores:
+    fits = _fits(step, looking_only)
+    scores = _scores(step, fits, looking_only)
+    if "math_calculate" in scores and (_goes_on_from_a_number(step) or _is_all_figures(step)):
         scores["math_calculate"] += _CLOSE_CALL
     best = max(scores, key=lambda use: scores[use], default=CHAT)
     is_close = abs(scores.get(CHAT, -1) - scores.get(QUESTION, -1)) < _CLOSE_CALL
     if best in (CHAT, QUESTION) and is_close and only_asks(step.text):
         is_general = best == CHAT and not _PERSONAL.search(step.text)
         return QUESTION_OR_CHAT if is_general else QUESTION
-    return best
+    is_in_doubt = QUESTION in fits and best in fits and _is_in_doubt(step, fits[best])
+    return QUESTION if is_in_doubt and files_speak_of(step) else best
 
 
-def _scores(step: Step, looking_only: bool) -> dict[str, float]:
-    runtime = step.turn.session.runtime
+def _fits(step: Step, looking_only: bool) -> dict[str, Fit]:
+    """Remarks may be what tells the use, or may only blur it, so they count for half."""
+    finder, text = step.turn.session.runtime.finder, _with_kinds(step.grounding)
     may_act = not (looking_only or only_asks(step.text))
-    fits = runtime.finder.fits(_with_kinds(step.grounding), partial(is_possible, step, may_act))
+    possible = cache(partial(is_possible, step, may_act))
+    fits = {fit.use: fit for fit in finder.fits(text, possible)}
+    asked = without_remarks(text)
+    for fit in finder.fits(asked.request, possible) if asked.remarks else ():
+        whole = fits.get(fit.use, fit._replace(score=0))
+        likeness = max(fit.likeness, whole.likeness)
+        fits[fit.use] = fit._replace(score=(fit.score + whole.score) / 2, likeness=likeness)
+    return fits
+
+
+def _scores(step: Step, fits: dict[str, Fit], looking_only: bool) -> dict[str, float]:
+    catalogue = step.turn.session.runtime.catalogue
     verb = "" if looking_only else main_verb(step.text)
     said = QUOTED.sub("", step.grounding.without_names(""))
-    wants_change = may_act and _wants_a_change(step, verb)
+    wants_change = not (looking_only or only_asks(step.text)) and _wants_a_change(step, verb)
     scores = {}
-    for fit in fits:
-        tool = runtime.catalogue.lookup(fit.use.partition("/")[0])
+    for fit in fits.values():
+        tool = catalogue.lookup(fit.use.partition("/")[0])
         if _is_asked_for(step, tool, fit, verb, said):
             strays = _stray_words(tool, fit.use, said) if tool else 0
             usualness = _WEIGHT_OF_USUALNESS * log(len(wordings().get(fit.use, ())) + 3)
@@ -91,6 +110,26 @@ def _scores(step: Step, looking_only: bool) -> dict[str, float]:
             if wants_change and (tool is None or tool.effect in LOOKS):
                 scores[fit.use] -= _COST_OF_ONLY_LOOKING
     return scores
+
+
+def _is_in_doubt(step: Step, fit: Fit) -> bool:
+    """Wording alone can't tell "the upload speed" in a contract from that of a torrent."""
+    tool = step.turn.session.runtime.catalogue.lookup(fit.use.partition("/")[0])
+    if fit.use == "math_calculate":
+        return len(re.findall(r"\d+", f"{step.text} {step.before.value}")) < 2
+    if fit.use in ("file_find", "file_search"):
+        has_a_table = any(is_table(each.name) for each in step.grounding.files)
+        return has_a_table and not _OF_FILES.search(step.text)
+    if tool and tool.name.startswith(("file_", "data_", "git_", "memory_")):
+        return False
+    is_a_look = tool.effect in LOOKS if tool else not main_verb(step.text) or only_asks(step.text)
+    return fit.likeness < (_SURE_LIKENESS if is_a_look else _CLOSE_LIKENESS)
+
+
+def _is_all_figures(step: Step) -> bool:
+    figures = re.findall(r"(?<![\w.:/-])\d[\d.,]*(?![\w:/-])", step.text)
+    is_plain = not (step.grounding.certain or step.grounding.urls or main_verb(step.text))
+    return is_plain and len(figures) > 1 and len(topic(step.text)) < 5 * len(figures)
 
 
 def _goes_on_from_a_number(step: Step) -> bool:
@@ -167,7 +206,13 @@ def _is_asked_for(step: Step, tool: Tool | None, fit: Fit, verb: str, said: str)
     spoken |= {re.sub(r"(?:d|s)$", "", word) for word in spoken}
     spoken |= {re.sub(r"(?:ed|ing)$", "", word) for word in spoken}
     verbs = [main_verb(part) for part in parts(step.text) if is_order(part)]
-    if any(fit.use in _typicality(each) or each.split()[0] in own for each in verbs):
+    # "Make" or "add" alone is no reason for a tool that few ask for.
+    is_meant = is_everyday or fit.likeness >= _SURE_LIKENESS or bool(own & spoken - {*verbs})
+    if any(
+        (fit.use in _typicality(each) or each.split()[0] in own)
+        and (is_meant or not _is_everyday_verb(each))
+        for each in verbs
+    ):
         return True
     # In "remind me to delete it", the word is there and the order is not.
     is_put_to_us = only_asks(step.text) or (not _typicality(verb) and states_a_wish(step.text))
@@ -177,7 +222,13 @@ def _is_asked_for(step: Step, tool: Tool | None, fit: Fit, verb: str, said: str)
         return not verb and _UNWANTED.search(said) is not None
     if tool.effect in LOOKS or (only_asks(step.text) and tool.effect is not Effect.CHANGES):
         return fit.likeness >= _CLOSE_LIKENESS
+    if fit.use == "file_write/derived" and has_a_new_target(step.grounding):
+        return True
     return fit.use in _WISHED_FOR and _is_a_wish(step, verb) and fit.likeness >= _CLOSE_LIKENESS
+
+
+def _is_everyday_verb(verb: str) -> bool:
+    return any(share == 1 and use in _WISHED_FOR for use, share in _typicality(verb).items())
 
 
 def _is_a_wish(step: Step, verb: str) -> bool:

@@ -39,11 +39,12 @@ def _run_steps(turn: Turn, request: Request) -> None:
     spared = [each.name for clause in sparing for each in Grounding(clause, workspace).certain]
     before = _recalled(request, workspace)
     for number, clause in enumerate(clauses, 1):
-        grounding = Grounding(clause, workspace, before.about)
+        grounding = Grounding(clause, workspace, _originals(turn, clause) or before.about)
         if clause in sparing:
             before = Finding("", about=[each.name for each in grounding.certain])
             continue
-        step = Step(turn, request, grounding, before, pasted, spared)
+        earlier_words = clauses[number - 2] if number > 1 else ""
+        step = Step(turn, request, grounding, before, pasted, spared, earlier_words)
         use = route(step)
         is_about_a_text = (pasted or typed != request.question) and not grounding.certain
         if len(clauses) == 1 and (use == CHAT or (is_about_a_text and use != "memory_save")):
@@ -60,6 +61,12 @@ def _run_steps(turn: Turn, request: Request) -> None:
         converse(turn, request)
     elif turn.has_acted and (passed_over := _passed_over(turn, clauses, workspace)):
         turn.say_paragraph(f"Nothing was done with {listed(passed_over)}.")
+
+
+def _originals(turn: Turn, clause: str) -> list[str]:
+    """After a copy, "it" is the copy, and "the original" is what was copied."""
+    copies = [each for each in turn.steps if each.ok and each.tool == "file_copy"]
+    return [each.arguments["path"] for each in copies[-1:] if "the original" in clause.lower()]
 
 
 def _attempt(step: Step, use: str, instruction: str) -> Finding:

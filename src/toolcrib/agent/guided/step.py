@@ -1,12 +1,18 @@
 """One step of a request, and what it came to."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
+from toolcrib.agent.guided.grammar import POINTING_BACK, topic
 from toolcrib.agent.guided.grounding import Grounding
+from toolcrib.agent.guided.sentences import Asked
 from toolcrib.agent.request import Request
 from toolcrib.agent.turn import Turn
 from toolcrib.core.results import Outcome
+from toolcrib.text.tokens import shorten
+
+_LONGEST_REMINDER = 40
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,8 @@ class Finding:
     """The paths or URLs that a later "it" means."""
     is_whole: bool = False
     """The value is all of a file or page, not something picked from it."""
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    """The value by columns, where it is rows of a table."""
 
     @classmethod
     def of(cls, outcome: Outcome) -> "Finding":
@@ -47,13 +55,31 @@ class Step:
     """Text that came with the request."""
     spared: list[str] = field(default_factory=list)
     """Paths that another part of the request says to leave alone."""
+    earlier_words: str = ""
+    """What the step before asked."""
 
     @property
     def text(self) -> str:
         return self.grounding.text
 
+    @cached_property
+    def asked(self) -> Asked:
+        """A follow-up such as "how hot?" leans on the step before."""
+        asked = self.grounding.asked
+        if len(topic(asked.request)) > 1 and not POINTING_BACK.search(asked.request):
+            return asked
+        found = "" if self.before.is_whole else shorten(self.before.value, _LONGEST_REMINDER)
+        earlier = f"{self.earlier_words} {found}" if self.earlier_words else ""
+        return asked._replace(remarks=f"{earlier} {asked.remarks}".strip())
+
     def run(self, tool: str, /, **arguments: Any) -> Outcome:
         return self.turn.run_tool(tool, arguments)
+
+    def look(self, tool: str, /, **arguments: Any) -> Outcome:
+        """Like `run`, but a call that was just made is not made again."""
+        last = self.turn.steps[-1] if self.turn.steps else None
+        is_same = last and (last.tool, last.arguments) == (tool, arguments)
+        return last if last and is_same else self.run(tool, **arguments)
 
     def reworded(self, text: str) -> "Step":
         return replace(self, grounding=Grounding(text, self.grounding.workspace, self.before.about))

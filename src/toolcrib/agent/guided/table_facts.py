@@ -3,6 +3,7 @@
 import calendar
 import re
 from functools import cached_property
+from itertools import permutations
 from typing import Any
 
 from toolcrib.agent.guided.grammar import topic
@@ -14,6 +15,10 @@ _MOST_VALUES_SHOWN = 4
 _CLEARLY_CLOSER = 0.08
 _LABEL = re.compile(r"(?:^|_)(?:id|no|number|year|code|ref|invoice|order)(?:_col)?$")
 _ALIKE = 0.55
+_FAIR_PART = 0.2
+_WHAT_IS_LEFT = re.compile(
+    r"\b(?:ow(?:es?|ed|ing)|behind|arrears|outstanding|left|remain\w*|spare|free|unused)\b", re.I
+)
 _FILTER = re.compile(
     r"\w+ (?:BETWEEN '[^']+' AND|[<>]?=|[<>]|LIKE) (?:'([^']+)'|([1-9][\d.]*)\b)", re.IGNORECASE
 )
@@ -33,10 +38,17 @@ def quoted_name(name: str) -> str:
 
 class TableFacts:
     def __init__(
-        self, names: list[str], rows: list[list[Any]], question: str, embedder: Embedder | None
+        self,
+        names: list[str],
+        rows: list[list[Any]],
+        question: str,
+        embedder: Embedder | None,
+        context: str = "",
     ) -> None:
+        """`context` may hold the value that "she" or "it" in the question stands for."""
         self._embedder = embedder
         self._question = question
+        self._context = context
         self._true_names = {_plain(name, at): name for at, name in enumerate(names)}
         self._columns = {
             _plain(name, at): [row[at] for row in rows] for at, name in enumerate(names)
@@ -49,10 +61,13 @@ class TableFacts:
     @cached_property
     def conditions(self) -> list[str]:
         """One for each column that holds a value which the question names."""
-        found = (self._condition(name, values) for name, values in self._columns.items())
-        return (
-            [] if _EXCLUDING.search(self._question) and not self._flags else [*filter(None, found)]
-        )
+        if _EXCLUDING.search(self._question) and not self._flags:
+            return []
+        return self._conditions_in(self._question) or self._conditions_in(self._context)
+
+    def _conditions_in(self, text: str) -> list[str]:
+        found = (self._condition(name, values, text) for name, values in self._columns.items())
+        return [*filter(None, found)] if text else []
 
     @cached_property
     def named_columns(self) -> list[str]:
@@ -69,14 +84,35 @@ class TableFacts:
         numbers = [
             name for name in self._columns if self.is_number(name) and not _LABEL.search(name)
         ]
+        left = _WHAT_IS_LEFT.search(self._question)
+        if left and left[0].lower() not in " ".join(self._columns) and (gap := self._gap(numbers)):
+            return gap
         if named := [name for name in self.named_columns if name in numbers]:
             return named[0]
         if len(numbers) < 2 or self._embedder is None:
             return numbers[0] if len(numbers) == 1 else ""
         names = self._embedder.vectors([name.replace("_", " ") for name in numbers])
-        asked = self._embedder.vectors(words(self._question))
+        telling = topic(re.sub(r"\b(?:total|sum|add up|average)\b", "", self._question))
+        asked = self._embedder.vectors(telling or words(self._question))
         best, second = sorted(zip((names @ asked.T).max(axis=1), numbers, strict=True))[:-3:-1]
         return best[1] if best[0] - second[0] > _CLEARLY_CLOSER else ""
+
+    def _gap(self, numbers: list[str]) -> str:
+        """Such as due - paid: in every row one column is a fair part of the other."""
+        gaps = []
+        for whole, part in permutations(numbers, 2):
+            rows = zip(self._columns[whole], self._columns[part], strict=True)
+            pairs = [(all_of_it or 0, some or 0) for all_of_it, some in rows]
+            total, some = map(sum, zip(*pairs, strict=True))
+            if all(each >= its_part for each, its_part in pairs) and some > total * _FAIR_PART:
+                gaps.append(f"({whole} - coalesce({part}, 0))")
+        return gaps[0] if len(gaps) == 1 else ""
+
+    @cached_property
+    def date_meant(self) -> str:
+        dates = [name for name, values in self._columns.items() if _kind(values) == "date"]
+        named = [name for name in self.named_columns if name in dates]
+        return next(iter(named or dates), "") if named or len(dates) == 1 else ""
 
     @cached_property
     def unexplained(self) -> str:
@@ -191,8 +227,8 @@ class TableFacts:
             return re.sub(r"(?<=SELECT )name\b", self.name_column, sql)
         return sql
 
-    def _condition(self, name: str, values: list[Any]) -> str:
-        said = self._question.lower()
+    def _condition(self, name: str, values: list[Any], text: str) -> str:
+        said = text.lower()
         if name in self._flags:
             is_denied = _EXCLUDING.search(said) or re.search(rf"\b(?:un|in){words(name)[-1]}", said)
             return f"{name} = {_literal(self._flags[name][not is_denied])}"
@@ -205,12 +241,12 @@ class TableFacts:
                 else ""
             )
         texts = dict.fromkeys(value for value in values if isinstance(value, str))
-        texts = {text: None for text in texts if len(text) > 1 and text.lower() not in FILLER}
+        texts = {each: None for each in texts if len(each) > 1 and each.lower() not in FILLER}
         # People are often called by one of their names.
-        proper = set(re.findall(r"(?<=\s)[A-Z]\w+", self._question))
-        found = [text for text in texts if _is_said(text, said)]
+        proper = set(re.findall(r"(?<=\s)[A-Z]\w+", text))
+        found = [each for each in texts if _is_said(each, said)]
         found = found or [
-            text for text in texts if proper & set(text.split()) and len(text.split()) < 4
+            each for each in texts if proper & set(each.split()) and len(each.split()) < 4
         ]
         if len(found) > 1:
             return f"{name} IN ({', '.join(map(_literal, found[:20]))})"

@@ -16,6 +16,7 @@ from toolcrib.agent.guided.querying import query_table
 from toolcrib.agent.guided.remembering import remember
 from toolcrib.agent.guided.removing import remove_text
 from toolcrib.agent.guided.routing import CANNOT, CHAT, QUESTION_OR_CHAT, route
+from toolcrib.agent.guided.sentences import Asked
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.guided.writing import write
 from toolcrib.core.tool import Effect
@@ -36,8 +37,8 @@ def carry_out(step: Step, use: str) -> Finding:
     finding = use_tool(step, tool)
     if tool.verbatim or not finding.ok or tool.effect not in (Effect.READS, Effect.FETCHES):
         return finding
-    evidence = narrowed(step.turn, step.text, name, finding.said)
-    answer = answer_from(step, step.text, [evidence])
+    asked = Asked(step.text, "")
+    answer = answer_from(step, asked, [narrowed(step.turn, asked, name, finding.said)])
     return replace(answer, said=answer.value, about=finding.about) if answer.ok else finding
 
 

@@ -4,11 +4,14 @@ import re
 from dataclasses import replace
 from pathlib import PurePath
 
+from toolcrib.agent.guided.carrying import has_a_finding
 from toolcrib.agent.guided.contents import Contents, LookUp
-from toolcrib.agent.guided.grammar import DICTATION
+from toolcrib.agent.guided.grammar import DICTATION, THAT_FILE
 from toolcrib.agent.guided.grounding import Grounding, Subject
+from toolcrib.agent.guided.rows import Sheet
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.turn import GiveUp
+from toolcrib.core.wordings import QUOTED
 
 _ALL_OF_IT = re.compile(r"\b(?:contents?|everything|whole|entire|all (?:the )?text)\b", re.I)
 _MAKING = re.compile(
@@ -22,6 +25,8 @@ _REPLACING = re.compile(r"\b(?:overwrite|replace|instead|only|wipe|clear|empty|w
 def write(step: Step, use: str, look_up: LookUp) -> Finding:
     ground = step.grounding
     target = _target(ground)
+    if not target.typed and not _may_mean_the_last_file(step):
+        raise GiveUp("Nothing was written: say which file you mean, by its name.")
     folders = _folder_for(target, ground)
     name = target.name
     if folders:
@@ -45,11 +50,20 @@ def write(step: Step, use: str, look_up: LookUp) -> Finding:
     append = exists and not replaces
     if append and not content.value:
         raise GiveUp(f"Nothing was written: say what is to be added to {name}.")
-    if name.endswith(".csv") and append and "\n" not in content.value:
-        content = replace(content, value=content.value.replace(", ", ","))
+    if append and "\n" not in content.value and (sheet := Sheet.of(step, name)):
+        content = replace(content, value=sheet.new_row(step, content.value))
     text = content.value.rstrip("\n") + "\n" if content.value else ""
     written = Finding.of(step.run("file_write", path=name, content=text, append=append))
     return replace(written, said="\n\n".join(filter(None, [content.said, written.said])))
+
+
+def _may_mean_the_last_file(step: Step) -> bool:
+    """That something was looked up in a file is no reason to write to it."""
+    text = QUOTED.sub("", step.text)
+    if re.search(rf"\b(?:to|into|onto|of|in(?! it)) {THAT_FILE}\b|\bthere\b", text, re.I):
+        return True
+    is_elsewhere = re.search(r"\b(?:to|onto|into) (?:my|our|the(?! end| bottom| top)) \w", text)
+    return not (has_a_finding(step) or is_elsewhere)
 
 
 def _target(ground: Grounding) -> Subject:

@@ -1,10 +1,10 @@
 """Finding text inside files."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
-from heapq import nlargest
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from typing import Annotated
 from unicodedata import normalize
 
@@ -16,8 +16,9 @@ from toolcrib.core.tool import Effect, tool
 from toolcrib.errors import ToolError
 from toolcrib.formats.documents import BLOCK_BYTES, file_text
 from toolcrib.guard.reading import Entry
+from toolcrib.text.closest import closest, stems_in
 from toolcrib.text.patterns import compile_pattern, required_text
-from toolcrib.text.ranking import keywords, rank, stem
+from toolcrib.text.ranking import keywords, stem
 from toolcrib.text.wording import counted
 from toolcrib.tools.files.sweep import Sweep
 
@@ -98,8 +99,7 @@ def file_search(
     if not matches and not regex and len(text.split()) > 1:
         stems = [stem(word) for word in keywords(text)]
         loose = search(stems, _by_text(stems, case_sensitive=False), partial(_fullest, stems))
-        lines = (f"{match.path} {match.text}" for match in loose)
-        matches = [loose[position] for position in rank(text, lines, _CLOSEST_SHOWN)]
+        matches = closest(loose, stems, _CLOSEST_SHOWN)
         heading = "No line has that exact text. The closest:"
     if not matches:
         skipped = "" if ignored or sweep.is_one_file else " What git ignores needs ignored=true."
@@ -110,11 +110,13 @@ def file_search(
 
 def _fullest(stems: list[str], matches: Iterable[Match]) -> list[Match]:
     """A file's best few lines, so that a word on every line of a log crowds out no other file."""
-
-    def held(match: Match) -> int:
-        return sum(map(match.text.lower().__contains__, stems))
-
-    return nlargest(_CLOSEST_A_FILE, islice(matches, _MOST_WEIGHED_A_FILE), key=held)
+    alike: dict[frozenset[str], list[Match]] = defaultdict(list)
+    for match in islice(matches, _MOST_WEIGHED_A_FILE):
+        alike[stems_in(match.text, stems)].append(match)
+    fullest = sorted(filter(None, alike), key=lambda held: (-len(held), len(alike[held])))
+    # One line for each set of words comes before a second line for any.
+    in_turn = chain.from_iterable(zip_longest(*(alike[held] for held in fullest)))
+    return list(islice(filter(None, in_turn), _CLOSEST_A_FILE))
 
 
 def _by_text(needles: list[str], case_sensitive: bool) -> Locate:
