@@ -16,6 +16,7 @@ _INSTRUCTION_CHARACTERS = 2000
 _MAX_WORDS_IN_A_NAME = 6
 _WORD = re.compile(r"""(?<!\w)(["'`])([^"`\n]{1,300}?)\1(?!\w)|\S+""")
 _FILE_NAME = re.compile(r"[^\s@=]*[\w)\]]\.[A-Za-z][A-Za-z0-9]{0,7}|\.[A-Za-z][\w.-]+")
+_NESTED = re.compile(r"[\w-]+(?:/[\w-]+)+")
 _PATH = re.compile(r"(?:file:|~[/\\]|\.{0,2}/[\w.]|[A-Za-z]:[/\\]|[\w.-]+/$).*")
 
 
@@ -86,7 +87,9 @@ def _names(words: list[str], workspace: Workspace) -> Iterator[str]:
             at += 1 if name in words[at] else len(name.split())
             continue
         name = _spellings(words[at])[0]
-        if (_FILE_NAME.fullmatch(name.replace(" ", "_")) and len(name) > 3) or _PATH.match(name):
+        is_a_file = _FILE_NAME.fullmatch(name.replace(" ", "_")) and len(name) > 3
+        is_in_a_folder = _NESTED.fullmatch(name) and _exists(name.partition("/")[0], workspace)
+        if is_a_file or is_in_a_folder or _PATH.match(name):
             yield name
         at += 1
 

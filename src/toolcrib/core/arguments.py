@@ -58,6 +58,14 @@ def without_detail(tool: Tool, given: dict[str, Any]) -> tuple[dict[str, Any], i
     return ({"full": True, **others} if room > 1 and "full" in tool.parameters else others), room
 
 
+def call_meant(tool: Tool, given: dict[str, Any]) -> tuple[str, dict[str, Any]] | None:
+    """Small models hand web addresses to file_read. The rules for both tools then hold."""
+    path = given.get("path") if tool.name == "file_read" else None
+    if isinstance(path, str) and path.startswith(("http://", "https://")):
+        return "web_fetch", {"url": path, "about": given.get("about")}
+    return None
+
+
 def coerce(tool: Tool, given: dict[str, Any]) -> dict[str, Any]:
     arguments = {}
     selection = selection_parameters(tool)

@@ -12,7 +12,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from toolcrib.core import style
-from toolcrib.core.arguments import as_object, coerce, without_detail
+from toolcrib.core.arguments import as_object, call_meant, coerce, without_detail
 from toolcrib.core.batch import run_function
 from toolcrib.core.context import Context
 from toolcrib.core.results import Forward, Outcome
@@ -84,6 +84,9 @@ def _resolve(session: Session, name: str, given: dict[str, Any]) -> _Resolved:
         tool = session.runtime.catalogue.get(name)
         refuse_if_denied(tool.name, session.runtime.settings)
         names.insert(0, tool.name)
+        if meant := call_meant(tool, given):
+            name, given = meant
+            continue
         if tool.effect is not Effect.FORWARDS:
             given, room = without_detail(tool, given)
             return _Resolved(tool, coerce(tool, given), names, room)

@@ -1,11 +1,14 @@
 """Orders lines that each hold only some words of a question."""
 
+import calendar
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import log
 from typing import Protocol, TypeVar
 
+WEEKDAYS = {day[:3].lower(): day.lower() for day in calendar.day_name}
+_SHORT_DAY = re.compile(rf"^(?:{'|'.join(WEEKDAYS)})\b")
 _NEARBY_LINES = 10
 # "Tenant: Ann" and "Deposit: 600" answer a question together, if they stand close.
 _WEIGHT_NEARBY, _WEIGHT_ELSEWHERE = 0.7, 0.2
@@ -27,6 +30,7 @@ Line = TypeVar("Line", bound=Placed)
 def stems_in(text: str, stems: Sequence[str]) -> frozenset[str]:
     """Those that start a word. Some scripts set no words apart, so only Latin ones must."""
     text = text.lower()
+    text = _SHORT_DAY.sub(lambda day: WEEKDAYS[day[0]], text)
     found = (stem for stem in stems if stem in text)
     return frozenset(stem for stem in found if re.search(rf"(?<![a-z]){re.escape(stem)}", text))
 

@@ -43,8 +43,7 @@ class Candidates:
 
     def add(self, blocks: Iterable[str], first_line: int = 1) -> None:
         for passage in _split(blocks, first_line):
-            lowered = passage.text.lower()
-            held = tuple(term for term, pattern in self.terms.items() if pattern.search(lowered))
+            held = self._terms_in(passage)
             if not held:
                 continue
             self.combinations[held] += 1
@@ -57,13 +56,26 @@ class Candidates:
         """The best passages that fit `budget`, in reading order. Empty when there are none."""
         chosen: list[Passage] = []
         room = budget
-        for passage in self._best(MAX_PASSAGES):
+        for passage in self._telling(self._best(MAX_PASSAGES)):
             room -= count_tokens(str(passage)) + 2
             if room < 0 and chosen:
                 break
             chosen.append(passage)
         chosen.sort(key=lambda passage: passage.position)
         return shorten("\n\n".join(map(str, chosen)), budget)
+
+    def _telling(self, passages: list[Passage]) -> list[Passage]:
+        """Without those that hold only the commoner words of one that holds many more."""
+        held = [self._terms_in(passage) for passage in passages]
+        return [
+            passage
+            for passage, terms in zip(passages, held, strict=True)
+            if not (set(terms) < set(held[0]) and len(terms) * 2 <= len(held[0]))
+        ]
+
+    def _terms_in(self, passage: Passage) -> tuple[str, ...]:
+        lowered = passage.text.lower()
+        return tuple(term for term, pattern in self.terms.items() if pattern.search(lowered))
 
     def _best(self, limit: int) -> list[Passage]:
         texts = (passage.text for passage in self._passages)

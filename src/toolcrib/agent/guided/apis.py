@@ -5,13 +5,14 @@ import re
 
 from toolcrib.agent.guided.answering import answer_from
 from toolcrib.agent.guided.evidence import Evidence
+from toolcrib.agent.guided.grammar import leans_on_context
 from toolcrib.agent.guided.records import as_records
 from toolcrib.agent.guided.sentences import without_remarks
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.text.tokens import shorten
 
 _NAMING_THE_API = re.compile(
-    r"(?:^|\b(?:us(?:e|ing)|via|through|with|on|from|ask|query|call) )(?:\w+ ){0,2}?"
+    r"(?:^|\b(?:us(?:e|ing)|via|through|with|on|from|ask|query|call) )(?:[\w']+ ){0,2}?"
     r"(?:api|spec|swagger|openapi)\b(?: (?:spec|docs|described|documented|is)\b)*(?: to\b| and\b)?",
     re.IGNORECASE,
 )
@@ -21,7 +22,8 @@ def call_api(step: Step) -> Finding:
     ground = step.grounding
     docs = next(iter([*ground.urls, *(each.name for each in ground.subjects)]))
     asked = without_remarks(_NAMING_THE_API.sub("", ground.wish).strip(" ,.:") or ground.wish)
-    outcome = step.run("api_call", docs=docs, request=" ".join(reversed(asked)).strip())
+    remarks = asked.remarks if leans_on_context(asked.request) else ""
+    outcome = step.run("api_call", docs=docs, request=f"{remarks} {asked.request}".strip())
     if not outcome.ok or "body" not in outcome.data:
         return Finding.of(outcome)
     records = as_records([json.dumps(outcome.data["body"], ensure_ascii=False)])

@@ -25,6 +25,7 @@ _EXAMPLES = (
     ("A 70 euro bag is 30% off, what is the price?", "70 * (1 - 30/100)"),
     ("How much is a 12% tip on 45?", "45 * 12/100"),
     ("I buy 6 pens at 1.20 each and pay with 10. What is my change?", "10 - 6 * 1.20"),
+    ("30 tickets at 4.50, less a 10% fee", "30 * 4.50 * (1 - 10/100)"),
     ("Take 17 away from 200", "200 - 17"),
     ("By what percent is 55 more than 40?", "(55 - 40) / 40 * 100"),
     ("Bed: 80\nDesk: 35\nLamp: 9\nWhat do a bed and a lamp cost together?", "80 + 9"),

@@ -9,8 +9,9 @@ from toolcrib.text.ranking import words
 
 _GAP = re.compile(r"<[\w ]+>|\[[a-z][\w ]+\]|\b[XN]\b")
 _WITH_THAT = re.compile(
-    r",? ?\b(?:(?:with|including|giving|and) (?:the|that|his|her|their|its)|(?:on|at|of|for|by) that)"
-    r" (?!(?:text|words?|lines?|file|folder)\b)\w+(?: \w+)??(?: in it| on it)?(?=\W*$| (?:to|in|at)\b)",
+    r",? ?\b(?:(?:with|including|giving|and) (?:the|that|his|her|their|its)"
+    r"|(?:on|at|of|for|by) that) (?!(?:text|words?|lines?|file|folder)\b)"
+    r"\w+(?: \w+)??(?: in it| on it)?(?=\W*$| (?:to|in|at)\b)",
     re.IGNORECASE,
 )
 _THAT_PERSON = re.compile(r"\b(?:him|her|them)\b(?! (?:to|in|into|on|as|at|down)\b)", re.I)

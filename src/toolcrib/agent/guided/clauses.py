@@ -3,7 +3,9 @@
 import re
 
 from toolcrib.agent.guided import grammar
-from toolcrib.agent.guided.grammar import DICTATION, POINTING_BACK, is_order, is_question
+from toolcrib.agent.guided.grammar import DICTATION, OPENING, POINTING_BACK, is_order, is_question
+from toolcrib.agent.guided.hints import KIND
+from toolcrib.agent.guided.numbers import numbers_in
 from toolcrib.agent.mentions import mentioned_paths
 from toolcrib.core.wordings import QUOTED
 from toolcrib.guard.workspace import Workspace
@@ -20,9 +22,10 @@ _COPY_WITH_A_CHANGE = re.compile(
 )
 _A_NOTE_TO_SELF = re.compile(r"^remember\b|\ba (?:reminder|note|task)\b.*\.\w+ to [a-z]", re.I)
 _STRONG_JOINT = re.compile(r"[.?!;\n]|then", re.IGNORECASE)
+_LOOKING = re.compile(r"(?:get|find|look up|pick out|count|add up|total)\b(?! rid)", re.IGNORECASE)
 _RESULT_WORDS = ("result", "answer", "the", "it")
 _LONGEST_SPLIT = 1000
-_LONGEST_FRAGMENT_WORDS = 4
+_LONGEST_FRAGMENT_WORDS, _LONGEST_AFTERTHOUGHT_WORDS = 4, 2
 
 
 def split(request: str, workspace: Workspace) -> list[str]:
@@ -78,17 +81,45 @@ def _is_new_step(before: str, joint: str, after: str, workspace: Workspace) -> b
         return has_then or bool(named_before and named_after)
     if _only_says_where(after, named_after) and not (named_before and named_after):
         return False
-    if is_question(after) and len(grammar.topic(after)) < 2 and not (named_before or named_after):
-        return False  # Such as "what's the total?"
-    if is_question(after) and joint == ", " and not named_before and not is_question(before):
-        return False  # What comes before only sets the scene.
+    is_a_look = is_question(after) or _LOOKING.match(grammar.plain(after))
+    if is_a_look and not named_after and _is_an_opening(before, named_before):
+        return False
+    if is_question(after) and not named_after and _leads_up_to(before, joint, after, named_before):
+        return False
     if re.fullmatch(
-        r"(?:track|hunt|dig|find) it(?: down| out| up)?\W*", grammar.plain(after), re.I
+        r"(?:track|hunt|dig|find|look) it(?: down| out| up)?\W*", grammar.plain(after), re.I
     ):
         return False
     # In "add buy milk and send cards to todo.txt", the first part is no order by itself.
     is_whole = named_before or points_back or len(before.split()) > _LONGEST_FRAGMENT_WORDS
-    return bool(_STRONG_JOINT.search(joint) or is_whole or is_question(before))
+    is_a_look = is_question(before) or _LOOKING.match(grammar.plain(before))
+    return bool(_STRONG_JOINT.search(joint) or is_whole or is_a_look)
+
+
+def _is_an_opening(before: str, names: list[str]) -> bool:
+    """As "go through the log" is."""
+    last = grammar.plain(grammar.parts(before)[-1])
+    is_a_place = re.search(rf"\b(?:{KIND}|history)$", last)
+    return bool(
+        OPENING.match(last) and (is_a_place or _only_says_where(OPENING.sub("", last), names))
+    )
+
+
+def _leads_up_to(before: str, joint: str, question: str, names: list[str]) -> bool:
+    """Whether `before` and the question are one step."""
+    if is_question(before) and len(question.split()) <= _LONGEST_AFTERTHOUGHT_WORDS:
+        return True  # Such as "and how much?"
+    if re.search(r"\b(?:that|those|them)\b", question) or numbers_in(question):
+        return False
+    if (
+        len(grammar.topic(question)) < 2
+        and grammar.RECKONING.search(before)
+        and "then" not in joint
+    ):
+        return True  # It only asks for the sum again.
+    if names or "then" in joint:
+        return False
+    return len(grammar.topic(question)) < 2 or (joint == ", " and not is_question(before))
 
 
 def _asks(text: str) -> bool:
@@ -104,4 +135,4 @@ def _only_says_where(text: str, names: list[str]) -> bool:
     """As "see log.txt" and "tell me" do, after a question."""
     for name in names:
         text = text.replace(name, "")
-    return not grammar.topic(text) and not POINTING_BACK.search(text)
+    return not set(grammar.topic(text)) - {"use", "api"} and not POINTING_BACK.search(text)

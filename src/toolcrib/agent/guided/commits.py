@@ -49,4 +49,4 @@ def _most_like(commits: list[Commit], sought: list[str]) -> list[Commit]:
 
 
 def _line(commit: Commit) -> str:
-    return f"{commit['id'][:7]} {commit['date'][:10]} {commit['author']}: {commit['subject']}"
+    return f"{commit['short_id']} {commit['date'][:10]} {commit['author']}: {commit['subject']}"

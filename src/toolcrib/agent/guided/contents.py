@@ -15,14 +15,17 @@ from toolcrib.agent.guided.checking import unfounded
 from toolcrib.agent.guided.copying import copied
 from toolcrib.agent.guided.grammar import (
     DICTATION,
+    POINTING_BACK,
     RECKONING,
     as_question,
+    leans_on_context,
     main_verb,
     topic,
     word_set,
 )
 from toolcrib.agent.guided.grounding import Subject
 from toolcrib.agent.guided.routing import QUESTION, route
+from toolcrib.agent.guided.sentences import without_remarks
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.core.wordings import QUOTED
 
@@ -39,7 +42,7 @@ _TAKE_DOWN_EXAMPLES = (
 _COMPOSE = "Write what is asked for. Give only the text itself, with no introduction."
 _WRITING_VERB = re.compile(
     r"(?:save|write|put|store|add(?! up)|append|note|record|copy|create|make|extract|keep|log"
-    r"|stick|jot|dump|pop|tack|paste|new)\b(?: down| just| only| with| containing)*\s*",
+    r"|list|stick|jot|dump|pop|tack|paste|new)\b(?: down| just| only| with| containing)*\s*",
     re.IGNORECASE,
 )
 _AND_SAVE_IT = re.compile(
@@ -65,6 +68,9 @@ _A_PIECE_OF_WRITING = re.compile(
 )
 _TO_BE_FOUND_OUT = re.compile(
     r"(?:what|who|when|where|which|how (?:much|many)) (?!(?:is|are|was|a|an|do|did|does)\b)", re.I
+)
+_BESIDE_A_QUOTE = re.compile(
+    r"\b(?:just|only|the|a|single|sentence|phrase|line|text|words?)\b|[ .,:?]"
 )
 _NEXT_THING = re.compile(r",? and (?=(?:the|my|our) )")
 _ONE_A_LINE = re.compile(
@@ -104,15 +110,28 @@ class Contents:
         ):
             if before.is_whole and set(topic(self._wanted)) - _ALL_OF_IT:
                 return self.look_up(self.step.reworded(f"{self._wanted} in it"))
-            return Finding("", value=part_of_finding(step, self._wanted))
+            return Finding("", value=part_of_finding(step, self._wanted), is_cut=before.is_cut)
         if self._sources or self.use == "file_write/derived" or self._describes_a_result:
             return self._looked_up()
         if is_composed:
             return Finding("", value=self._composed())
         if set(topic(self._wanted)) - _NOTHING_TO_SAY:
-            text = copied(step.turn, _TAKE_DOWN, _TAKE_DOWN_EXAMPLES, step.text, self.stretches)
-            return Finding("", value=self._laid_out(text))
+            return Finding("", value=self._laid_out(self._taken_down()))
         return Finding("")
+
+    def _taken_down(self) -> str:
+        if _ONE_A_LINE.search(self._rest) and (
+            items := re.search(r"(?:with|of) (.+,.+)", self._rest)
+        ):
+            return items[1]
+        asked, stretches = without_remarks(self.step.text), self.stretches
+        if (
+            asked.remarks
+            and not POINTING_BACK.search(asked.request)
+            and not leans_on_context(asked.request)
+        ):
+            stretches = self.step.reworded(asked.request).grounding.without_phrase_of(self.target)
+        return copied(self.step.turn, _TAKE_DOWN, _TAKE_DOWN_EXAMPLES, self.step.text, stretches)
 
     def _looked_up(self) -> Finding:
         """Of "my number and the date", a small model would give only one."""
@@ -148,6 +167,8 @@ class Contents:
     @property
     def _describes_a_result(self) -> bool:
         """As "the latest commit" and "divide 90 by 4" do, and "the door is open" does not."""
+        if re.match(RECKONING.pattern + r" (?:up |of )?(?:my|the|our|all)\b", self._wanted, re.I):
+            return True
         is_order = not _WRITING_VERB.match(self._rest) and bool(main_verb(self._rest))
         if not (is_order or _A_DESCRIPTION.fullmatch(self._wanted)):
             return False
@@ -166,7 +187,7 @@ class Contents:
         if (
             marker
             and quotes
-            and QUOTED.sub("", self.stretches[-1].rpartition(marker[0])[2]).strip(" .,:")
+            and _BESIDE_A_QUOTE.sub("", QUOTED.sub("", self.stretches[-1].rpartition(marker[0])[2]))
         ):
             quotes = []  # They are only a part of what is dictated.
         sources = [name for name in self._sources if not any(name in quote for quote in quotes)]

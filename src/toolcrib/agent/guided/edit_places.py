@@ -7,15 +7,18 @@ from toolcrib.agent.guided.grammar import topic
 from toolcrib.agent.guided.grounding import Subject
 from toolcrib.agent.guided.reading import lines_meant
 from toolcrib.agent.guided.step import Step
+from toolcrib.agent.guided.surveying import mentions
 from toolcrib.agent.turn import GiveUp
 from toolcrib.text.closest import stems_in
 from toolcrib.text.ranking import FILLER, stem, words
 
 _FITTING_LINE = 0.45
-_VERBS = """replace change swap rename substitute edit update set make bump raise lower fix correct switch turn every
-    each everywhere throughout occurrence occurrences instance instances word name text file instead
-    remove delete drop take off out cross strike erase rid get line lines entry item list mention
-    mentions says containing contains cut longer need needed anymore t don"""
+_VERBS = """
+    replace change swap rename substitute edit update set make bump raise lower fix correct switch
+    turn every each everywhere throughout occurrence occurrences instance instances word name text
+    file instead remove delete drop take off out cross strike erase rid get line lines entry item
+    list mention mentions says containing contains cut longer need needed anymore t don
+"""
 EDIT_WORDS = frozenset(_VERBS.split()) | FILLER
 
 
@@ -40,13 +43,11 @@ def open_for_edit(step: Step) -> tuple[str, str, str]:
 def _holding_the_line(step: Step) -> Subject:
     """As in "the pipeline timeout": one word is of the file's path, and another of its line."""
     said = [word for word in topic(re.sub(r"\bto \S+", "", step.text)) if word not in EDIT_WORDS]
-    stems = [stem(word) for word in said]
-    found = step.run("file_search", text=" ".join(said) or step.text, path=".")
-    held: dict[str, int] = {}
-    for match in found.data.get("matches", []):
-        in_path, in_line = stems_in(match["path"], stems), stems_in(match["text"], stems)
-        if in_path and in_line - in_path:
-            held[match["path"]] = max(held.get(match["path"], 0), len(in_path | in_line))
+    stems, held = [stem(word) for word in said], {}
+    for path, text in mentions(step).items():
+        in_path, in_all = stems_in(path, stems), stems_in(text, stems)
+        if in_path and in_all - in_path:
+            held[path] = len(in_all)
     best = [path for path, count in held.items() if count == max(held.values())]
     if len(best) != 1 or held[best[0]] * 2 <= len(stems):
         raise GiveUp("Nothing was changed: say which file you mean, by its name.")
@@ -55,7 +56,11 @@ def _holding_the_line(step: Step) -> Subject:
 
 def best_line(step: Step, wish: str, lines: list[str]) -> str:
     lines = lines[:MOST_LINES_WEIGHED]
-    subject = " ".join(word for word in words(wish) if word not in EDIT_WORDS - {"name"}) or wish
+    before_the_value = re.sub(r" (?:to|as) \S+$", "", wish)
+    subject = (
+        " ".join(word for word in words(before_the_value) if word not in EDIT_WORDS - {"name"})
+        or wish
+    )
     heading, labelled = "", []
     for line in lines:
         is_heading = re.fullmatch(r"\[.*\]|[\w\"]+:( \{)?", line.strip())

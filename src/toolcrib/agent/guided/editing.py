@@ -6,7 +6,7 @@ from typing import Any
 
 from toolcrib.agent.guided.edit_places import EDIT_WORDS, best_line, open_for_edit
 from toolcrib.agent.guided.evidence import lines_of
-from toolcrib.agent.guided.new_lines import rewritten, ticked, with_new_value
+from toolcrib.agent.guided.new_lines import rewritten, ticked, with_new_value, with_stated_value
 from toolcrib.agent.guided.reading import lines_meant
 from toolcrib.agent.guided.rows import Sheet
 from toolcrib.agent.guided.step import Finding, Step
@@ -17,9 +17,12 @@ _LONGEST_LINE = 600
 _MISSPELT = 0.8
 _QUOTE_MARKS = "\"'`\u201c\u201d\u2018\u2019"
 _NEW_TEXT = (
-    r"(?P<new>\"[^\"]*\"|'[^']*'|.+?)(?: everywhere| throughout| instead)?"
+    r"(?P<new>\"[^\"]*\"|'[^']*'|.+?)"
+    r"(?: (?:everywhere|wherever|each time)(?: it \w+)?| throughout| instead| only)?"
     r"(?:\.?$|,? (?:because|since) |[,.] (?=please|update|fix|correct|thank|c(?:an|ould) you|so ))"
 )
+_MARKING = re.compile(r"\bmark\b.* (\w+)\W*$", re.IGNORECASE)
+_STATUS = re.compile(r"^\W*status\s*[:=]", re.IGNORECASE | re.MULTILINE)
 _NEXT_CHANGE = re.compile(r"(?<=\S)(?:,| and) (?=(?:\w+ ){1,3}to \S+)(?!then|please|update)")
 _NEW_FIRST = re.compile(
     r".*\b(?:say|use|read) (.+?) (?:wherever it says|instead of|in place of) (.+)"
@@ -36,6 +39,7 @@ _SWAP = re.compile(
 def edit(step: Step) -> Finding:
     path, wish, text = open_for_edit(step)
     wish = re.sub(r"(?<=\w)\?$", "", wish)
+    wish = _MARKING.sub(r"set the status to \1", wish) if _STATUS.search(text) else wish
     verb, findings, sheet = wish.partition(" ")[0], [], Sheet.of(step, path)
     for at, part in enumerate([wish] if step.grounding.quotes else _NEXT_CHANGE.split(wish)):
         part = f"{verb} {part}" if at else part
@@ -91,10 +95,9 @@ def _respelling(wish: str, text: str) -> dict[str, Any] | None:
 
 def _line_change(step: Step, wish: str, text: str, sheet: Sheet | None) -> dict[str, Any]:
     lines = [line for line in lines_of(text) if len(line) < _LONGEST_LINE]
-    old = (
-        lines[0] if lines_meant(wish) and len(lines) == 1 else best_line(step, wish, lines)
-    ).strip()
-    new = sheet.changed_row(wish, old) if sheet else None
+    is_only = lines_meant(wish) and len(lines) == 1
+    old = (lines[0] if is_only else best_line(step, wish, lines)).strip()
+    new = sheet.changed_row(wish, old) if sheet else with_stated_value(wish, old)
     new = new or ticked(wish, old) or with_new_value(step, wish, old) or rewritten(step, wish, old)
     if new == old:
         raise GiveUp("Nothing was changed: I could not work out what the new text should be.")

@@ -56,7 +56,8 @@ def narrowed(turn: Turn, asked: Asked, source: str, result: str) -> Evidence:
     lines = [part for line in as_records(lines_of(result)) for part in _SENTENCE_END.split(line)]
     lines = lines[:MOST_LINES_WEIGHED] or [""]
     headings = _headings(lines)
-    title = " ".join(words(PurePath(source).stem))
+    path = PurePath(source)
+    title = " ".join(words(f"{'' if '://' in source else path.parent.name} {path.stem}"))
     labelled = [
         " ".join([title, *(lines[each] for each in above), line])
         for above, line in zip(headings, lines, strict=True)
@@ -113,5 +114,6 @@ def _as_many_as_fit(turn: Turn, lines: list[str], wanted: list[int]) -> list[int
 
 
 def _has_a_value(line: str, stems: list[str]) -> bool:
-    """A line with no number of its own may only lead up to the answer."""
-    return any(re.search(r"\d", word) and word not in stems for word in words(line))
+    """A line with no number or label of its own may only lead up to the answer."""
+    has_a_number = any(re.search(r"\d", word) and word not in stems for word in words(line))
+    return has_a_number or re.search(r"\w: \w", line) is not None

@@ -37,17 +37,19 @@ _QUESTION_WORDS = word_set(
 _WANTING_TO_KNOW = re.compile(
     r"(?:(?:tell|telling|remind|show) (?:me|us)(?: of| again)?|let (?:me|us) know|know|check|see"
     r"|(?:find|work|figure) out|look up|i(?:'ve| have| had)? forg[eo]t(?:ten)?"
-    r"|i (?:can't|cannot|don't) (?:remember|recall)|i(?: was|'m| am)? wonder(?:ing)?),? "
+    r"|i (?:can't|cannot|don't) (?:remember|recall)|i(?: was|'m| am)? wonder(?:ing)?"
+    r"|[\w ]{1,30}(?:(?:'s| is| was) asking| wants to know)),? "
     r"(?=(?:wh(?:at|ich|o|om|ose|en|ere|y)s?|how|whether|if)\b)",
     re.IGNORECASE,
 )
 _HAVING_A_LOOK = re.compile(r"have an? (?:quick )?look\b", re.IGNORECASE)
+_NO_QUESTION = re.compile(r"should be\b|do \w+ (?:it|them)\b", re.IGNORECASE)
 _POLITE_QUESTION = re.compile(r"\b(?:can|could|would|will) (?:you|u)\b|\bmind\b", re.IGNORECASE)
 _NOT_VERBS = word_set(
     "not no don top new just one every all everything somewhere somebody someone bulk good nice "
     "sorry thanks thank hello hi hey heya yo cheers morning lol goodbye oops total average mean "
     "square address files tl also according using if after before since while until going via "
-    "over into under inside without"
+    "over into under inside without got"
 )
 _NEGATION = re.compile(r"(?:don't|dont|do not|never|no need to)\b(?! forget| let| need)", re.I)
 _HEDGE = re.compile(
@@ -72,6 +74,7 @@ REMEMBERING = re.compile(
     r"|(?:so )?you know(?: for \w+(?: time)?)?)\b",
     re.IGNORECASE,
 )
+ATTRIBUTES = "number|code|password|address|pin|email|id|date|price|fee|rate"
 THAT_FILE = r"(?:it|there|(?:the|that) (?:copy|original|same file|new (?:one|file|copy))|that file)"
 _WHERE_FIRST = re.compile(
     rf"^(?:in|on|at|inside) (?:{THAT_FILE}|(?:\w+ ){{0,4}}\S+\.\w+"
@@ -82,6 +85,12 @@ POINTING_BACK = re.compile(
     rf"\b(?:{THAT_FILE}|its|them|their|that|those|this|these|the (?:result|answer|output))\b",
     re.IGNORECASE,
 )
+OPENING = re.compile(
+    r"(?:(?:(?:have|take) a (?:quick )?)?look (?:at|in|through|on)|check(?: in)?|open(?: up)?|read"
+    r"|go (?:through|to)|consult)\b(?! (?:wh|how|if))",
+    re.IGNORECASE,
+)
+"""It leads to where the answer is, if a question follows."""
 RECKONING = re.compile(
     r"\b(?:total|sum|add up|altogether|average|avg|mean|how many|count|most|least|per|highest"
     r"|(?:low|larg|bigg|small|cheap|dear|heavi|light|long|short|few|earli|soon)est)\b",
@@ -93,7 +102,8 @@ LOOKING_WORDS = FILLER | word_set(
     "documents somewhere according need want out text contents content page list print display "
     "view cat whole entire full everything let pull bring written inside through take again got "
     "much many ve m d ll re currently right now just grab going moment whats dump am im ive whos "
-    "wheres whens pls his her him he she but if been being far dig"
+    "wheres whens pls his her him he she but if been being far dig quick quickly asap exactly "
+    "roughly kindly"
 )
 """These say that something is to be looked at, and nothing of what is sought."""
 
@@ -146,7 +156,7 @@ def leans_on_context(question: str) -> bool:
 
 def first_word(clause: str) -> str:
     """Empty where the clause starts with a file's name."""
-    start = re.match(r"\W*([^\W_]+)(?![\w/-]|\.\w|://)", plain(clause))
+    start = re.match(r"[^\w%]*([^\W_]+)(?![\w/-]|\.\w|://)", plain(clause))
     return start[1].lower() if start else ""
 
 
@@ -154,8 +164,8 @@ def is_question(clause: str) -> bool:
     asks_leave = re.match(r"(?:can|could|may|shall|would|will) (?:i|we|it)\b", plain(clause), re.I)
     if asks_leave or _WANTING_TO_KNOW.match(plain(clause)):
         return True
-    is_an_order = _HAVING_A_LOOK.match(plain(clause))
-    return first_word(clause) in _QUESTION_WORDS and not (is_negated(clause) or is_an_order)
+    is_other = _HAVING_A_LOOK.match(plain(clause)) or _NO_QUESTION.match(plain(clause))
+    return first_word(clause) in _QUESTION_WORDS and not (is_negated(clause) or is_other)
 
 
 def is_order(clause: str) -> bool:
@@ -181,9 +191,13 @@ def only_spares(clause: str) -> bool:
     """As "don't delete it" and "leave b.txt alone" do."""
     sparing = (
         r"(?:keep|leave) (?:the )?\S+(?:(?:,| and) \S+\.\w+)*"
-        r"(?: alone| as it is| where it is| though)?\.?|(?:keep|leave) (?:it|them) in [\w/ -]+\.?"
+        r"(?: alone| as it is| where it is| though)?\.?"
     )
     return is_negated(clause) or re.fullmatch(sparing, plain(clause), re.IGNORECASE) is not None
+
+
+def only_says_it_stays(clause: str) -> bool:
+    return re.fullmatch(r"(?:keep|leave) (?:it|them) in [\w/ -]+\.?", clause, re.I) is not None
 
 
 def parts(clause: str) -> list[str]:
@@ -202,7 +216,7 @@ def states_a_wish(clause: str) -> bool:
     """As "the port should be 80" does, with no verb of command."""
     cue = (
         r"\b(?:should|needs?|ought|wants?|like|too|also|now|instead|goes|go|belongs|must|missing"
-        r"|wrong|new|called|named|junk|no longer)\b|\d ->"
+        r"|wrong|new|called|named|junk|no longer)\b|\d ->|\w to \S+ in \S+$"
     )
     return not only_asks(clause) and re.search(cue, clause, re.IGNORECASE) is not None
 
@@ -212,7 +226,8 @@ def only_asks(clause: str) -> bool:
         return True
     others = [part for part in parts(clause) if not is_question(part)]
     has_question = others != parts(clause) or plain(clause).endswith("?")
-    return has_question and not any(is_order(part) and topic(plain(part)) for part in others)
+    orders = [plain(part) for part in others if is_order(part)]
+    return has_question and all(OPENING.match(order) or not topic(order) for order in orders)
 
 
 @cache

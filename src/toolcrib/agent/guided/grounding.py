@@ -9,7 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from toolcrib.agent.guided.grammar import DICTATION, POINTING_BACK, THAT_FILE
+from toolcrib.agent.guided.grammar import DICTATION, POINTING_BACK, THAT_FILE, only_asks
 from toolcrib.agent.guided.hints import KIND, hinted_files, singular
 from toolcrib.agent.guided.sentences import Asked, without_remarks
 from toolcrib.agent.mentions import mentioned_paths
@@ -34,13 +34,17 @@ _BEFORE_PLACE = re.compile(
 )
 _BEFORE_ORIGIN = re.compile(rf"\b(?:from|out of|off|according to)\s+{_LEAD}", re.IGNORECASE)
 _BEFORE_DESTINATION = re.compile(
-    rf"(?:\b(?:(?<!according )to|into|onto|as)|->)\s+{_LEAD}", re.IGNORECASE
+    rf"(?:\b(?:(?<!according )to|into|onto|as|at(?= the (?:very )?(?:end|bottom) of))|->)\s+{_LEAD}",
+    re.IGNORECASE,
 )
 _ONLY_WHERE = re.compile(
     r"(?:(?<=[,.?])|^)\s*(?:see|check|look|read|open|going by|using|it's|(?:it|that) (?:is"
     r"|should be)"
     r"|the \w+ (?:is|are))\s*(?:[,.?]|$|and\b)|\bgoing by\b",
     re.IGNORECASE,
+)
+_ON_THE_SITE = re.compile(
+    r"\b(?:on|at|from) (?:the|their|this|our) (?:[\w']+ ){0,2}(?:web ?)?(?:site|page)\b", re.I
 )
 _THAT_THING = re.compile(
     r"^(?:delete|remove|move|rename|bin|trash) (?:that|this|the) (?!file|one|copy|folder|new|doc)"
@@ -57,7 +61,6 @@ _NEW_FOLDER = re.compile(
     r"(?!\s+(?:called|named))",
     re.IGNORECASE,
 )
-_FOLDER_PATH = re.compile(r"(?<!\S)[\w-]{1,100}(?:/[\w-]{1,100}){1,9}(?=[,.?]?(?:\s|$))")
 
 
 @dataclass(frozen=True)
@@ -145,7 +148,7 @@ class Grounding:
         for url in self.urls:
             text = re.sub(rf"(?:\b(?:at|on|from|in|to) )?\(?{re.escape(url)}\)?", "", text)
         text = re.sub(rf"\b(?:in|from|on|of) {THAT_FILE}\b", "", text)
-        text = _ONLY_WHERE.sub("", text)
+        text = _ONLY_WHERE.sub("", _ON_THE_SITE.sub("", text) if self.urls else text)
         return re.sub(r"\s+(?=[\s,.?])", "", text).strip(" ,:.-")
 
     @cached_property
@@ -190,6 +193,8 @@ class Grounding:
                 subject.exists or f"called {mention.name}" in self.text
             ):
                 continue  # A file type.
+            if not subject.exists and re.fullmatch(r"[\w-]+(?:/[\w-]+)+", mention.name):
+                subject = self.subject(f"{mention.name}/", mention.name)
             if subject.name.isalpha() and subject.name.islower():
                 # A bare word such as "notes" may be a folder's name by chance.
                 is_meant = subject.role != "object" or self._is_all_it_means(subject.typed)
@@ -201,10 +206,6 @@ class Grounding:
             typed = match[1] or match[2] or match[3] or match[4]
             found = self._namesake(self.subject(typed, typed))
             yield (found if found.exists and match[4] else self.subject(f"{typed}/", typed))
-        for match in _FOLDER_PATH.finditer(QUOTED.sub("", self.text)):
-            path = self.workspace.named(match[0])
-            if path.parent.is_dir() and not os.path.lexists(path):
-                yield self.subject(f"{match[0]}/", match[0])
 
     def _namesake(self, subject: Subject) -> Subject:
         """People leave out the folder, and type names in any letter case."""
@@ -216,6 +217,11 @@ class Grounding:
 
     def _add_unnamed(self, earlier: Sequence[str]) -> None:
         hints = [] if self.having("object", "place") and self.missing else self._hinted()
+        # In "the game's credits", game is no folder of its own.
+        phrases = [words(each.typed) for each in hints if each.is_certain and " " in each.typed]
+        self.subjects = [
+            each for each in self.subjects if not any(each.typed in said for said in phrases)
+        ]
         points_back = POINTING_BACK.search(self.text) is not None
         # "That scan" is not just whatever came last.
         noun = _THAT_THING.search(self.text)
@@ -238,7 +244,9 @@ class Grounding:
             self.subjects += hints
 
     def _hinted(self) -> list[Subject]:
-        text = QUOTED.sub(lambda quote: '"' * len(quote[0]), self.without_names("\0"))
+        text = QUOTED.sub('""', self.text)
+        for name in (*self.urls, *(each.typed for each in self.certain if each.is_spelled_out)):
+            text = text.replace(name, '""')
         if marker := DICTATION.search(text):
             text = text[: marker.start()]
         hints = []
@@ -256,6 +264,8 @@ class Grounding:
             return True
         if re.search(rf"\s{KIND}$", typed, re.IGNORECASE):
             return True
+        if only_asks(self.text) and not re.search(r"\b(?:in|says?)\b", self.text):
+            return False
         rest = self.text.replace(typed, "")
         for mention in mentioned_paths(rest, self.workspace):
             rest = rest.replace(mention.name, "")

@@ -1,7 +1,7 @@
 """Files that a request describes and does not name, as "my to-do list" does todo.txt."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ KIND = (
     r"|recipe|report|letter|plan|script|workbook)s?"
 )
 _MOST_HINTS = 3
+_SCORE_OF_A_KIND = 3
 _SHORTEST_ABBREVIATION = 4
 # They describe a file, and its name may or may not have them.
 _IDLE = re.compile(rf"{KIND}|copy|draft|version|config|excel|text")
@@ -37,12 +38,13 @@ class Hint:
     """No other file fits the same words as well."""
 
 
-def hinted_files(text: str, entries: Iterable[Path], root: Path) -> list[Hint]:
+def hinted_files(text: str, entries: Sequence[Path], root: Path) -> list[Hint]:
     """Best first."""
     spelled = {singular(word): word for word in words(text) if word not in FILLER}
     if to_do := re.search(r"\bto do(?= list)|\bto-do", text, re.IGNORECASE):
         spelled["todo"] = to_do[0]
-    phrases = [each for one, more in _PHRASE.findall(text) for each in (one + more, one)]
+    owned = [(each, "") for each in re.findall(rf"\b\w+'s {_RUN}", text)]
+    phrases = [each for one, more in _PHRASE.findall(text) + owned for each in (one + more, one)]
     hints = []
     for path in entries:
         own = _telling(path.stem)
@@ -58,9 +60,20 @@ def hinted_files(text: str, entries: Iterable[Path], root: Path) -> list[Hint]:
             score = len(shared) + len(shared) / len(own) + besides / 2 + 2 * bool(phrase)
             typed = phrase or _stretch([spelled[word] for word in shared], text)
             is_clear = len(shared) * 2 >= len(own) or len(words(phrase)) > 1
-            hints.append(Hint(path, typed, score, bool(phrase) and is_clear))
+            # Nobody says T-314 by chance.
+            is_a_code = re.fullmatch(r"[A-Z]+-?\d+", path.stem) and path.stem == typed
+            hints.append(Hint(path, typed, score, bool(phrase and is_clear or is_a_code)))
+    hints += _only_of_its_kind(text, entries, hints)
     hints.sort(key=lambda hint: (-hint.score, hint.path))
     return [replace(hint, is_only=_is_only(hint, hints)) for hint in hints[:_MOST_HINTS]]
+
+
+def _only_of_its_kind(text: str, entries: Sequence[Path], others: list[Hint]) -> list[Hint]:
+    """As "the log" is, where there is just one."""
+    kind = re.search(r"\b(?:the|my|its) (log|pdf)\b", text, re.IGNORECASE)
+    found = [path for path in entries if kind and path.suffix.lower() == f".{kind[1].lower()}"]
+    is_new = len(found) == 1 and not any(hint.is_all_said or hint.path in found for hint in others)
+    return [Hint(found[0], kind[1], _SCORE_OF_A_KIND, True)] if kind and is_new else []
 
 
 def singular(word: str) -> str:

@@ -35,6 +35,16 @@ def ticked(wish: str, line: str) -> str | None:
     return line.replace("[ ]", "[x]", 1) if is_done and "[ ]" in line else None
 
 
+def with_stated_value(wish: str, line: str) -> str | None:
+    """For a line such as "Status: on hold", and a request that ends "the status to ready"."""
+    if not (setting := _SETTING.fullmatch(line)) or not setting[3].replace(" ", "").isalpha():
+        return None
+    is_a_flag = any(setting[3].lower() in pair for pair in _OPPOSITES)
+    label = re.escape(setting[2].strip())
+    stated = re.search(rf"\b{label}\b(?: \w+){{0,4}}? to (\w+(?: \w+)?)\W*$", wish, re.IGNORECASE)
+    return setting[1] + stated[1] + setting[4] if stated and not is_a_flag else None
+
+
 def with_new_value(step: Step, wish: str, line: str) -> str | None:
     """For a line such as `port = 80` whose name the request holds: only the value is chosen."""
     setting = _SETTING.fullmatch(line)

@@ -2,12 +2,17 @@
 
 import re
 
-_WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_UP_TO_TWENTY = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
+    fifteen sixteen seventeen eighteen nineteen twenty"""
+_WORDS = {word: at for at, word in enumerate(_UP_TO_TWENTY.split(), 1)}
+_WORDS |= {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "dozen": 12}
 NUMBER = rf"\d{{1,9}}|{'|'.join(_WORDS)}"
+FIGURE = re.compile(r"\s*([^\d]{3,60}?[:=])\s*\W?(\d[\d,]*(?:\.\d+)?)\D*")
+"""A line such as "Deposit: 600": its label, and its number."""
 
 
 def number_in(word: str) -> int:
-    return int(word) if word.isdecimal() else _WORDS.index(word.lower()) + 1
+    return int(word) if word.isdecimal() else _WORDS[word.lower()]
 
 
 def numbers_in(text: str) -> list[int]:

@@ -63,14 +63,19 @@ def plain_query(facts: TableFacts, question: str) -> str:
     if re.search(r"\b(?:how many|count|number of)\b", said) and not facts.counted_in(said):
         return f"SELECT count(*) {rows}" if not facts.may_count_a_number(said) else ""
     if _SUMMING.search(said) or facts.counted_in(said):
+        number = facts.counted_in(said) if "(" not in number and facts.counted_in(said) else number
         return f"SELECT sum({number}) {rows}" if number else ""
+    if "(" in number and conditions:
+        return f"SELECT *, {number} AS remaining {rows}"
     wanted = [name for name in facts.named_columns if not any(name in each for each in conditions)]
     return f"SELECT {', '.join(wanted) or _who(facts, said)} {rows}" if conditions else ""
 
 
 def _who(facts: TableFacts, said: str) -> str:
     asks_who = re.search(r"\b(?:who|whoever|names?|everyone)\b", said)
-    return facts.name_column if asks_who and facts.name_column else "*"
+    is_known = any(each.startswith(f"{facts.name_column} =") for each in facts.conditions)
+    wants_more = is_known or re.search(r"\bhow (?:much|many)\b|\band\b", said)
+    return facts.name_column if asks_who and facts.name_column and not wants_more else "*"
 
 
 def _extreme(facts: TableFacts, said: str, extreme: re.Match[str], rows: str) -> str:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from toolcrib.agent.guided.carrying import has_a_finding
 from toolcrib.agent.guided.file_types import type_pattern
 from toolcrib.agent.guided.grammar import (
     LOOKING_WORDS,
+    RECKONING,
     is_question,
     main_verb,
     only_asks,
@@ -35,6 +37,10 @@ _REMOVING = re.compile(
     r"|out\b)",
     re.IGNORECASE,
 )
+_OF_THE_USER = re.compile(
+    r"\b(?:my|our) (?:files|notes|documents)\b|\b(?:wh\w+|how \w+)\b[^.?]*\b(?:did|have) (?:i|we)\b",
+    re.IGNORECASE,
+)
 _SEARCHING = r"lines?|entries|entry|search|grep|occurrences?|mentions of"
 _PLACES_IN_A_FILE = re.compile(rf"\b(?:{_SEARCHING})\b", re.IGNORECASE)
 _PLACES = re.compile(
@@ -58,7 +64,9 @@ def is_possible(step: Step, may_act: bool, use: str) -> bool:
             ground.urls or step.before.is_whole or any(each.typed for each in ground.certain)
         )
         is_for_us = re.search(r"\b(?:tell|show|give) me\b", step.text, re.IGNORECASE)
-        return may_act and not is_for_us if use in _FREE else not has_subject
+        if use in _FREE:
+            return may_act and not is_for_us
+        return not (has_subject or _OF_THE_USER.search(step.text) or _is_about_history(ground))
     tool = step.turn.session.runtime.catalogue.lookup(name)
     if tool is None or name in _REPLACED or tool.effect is Effect.FORWARDS:
         return False
@@ -69,7 +77,9 @@ def is_possible(step: Step, may_act: bool, use: str) -> bool:
         return False
     if step.before.is_whole and only_asks(step.text) and not any(s.typed for s in ground.certain):
         return use == "file_read"  # After "open it", the question is about what was opened.
-    if may_act and tool.effect in LOOKS and has_a_new_target(ground):
+    if tool.effect in LOOKS and _is_about_history(ground) and not name.startswith("git_"):
+        return False
+    if may_act and tool.effect in LOOKS and has_a_new_target(step):
         return False
     if use in _FREE:
         return True
@@ -86,8 +96,9 @@ def tables(ground: Grounding) -> list[Subject]:
     return [each for each in ground.certain if is_table(each.name) and each.role != "destination"]
 
 
-def has_a_new_target(ground: Grounding) -> bool:
-    return any(each.role == "destination" and "." in each.typed for each in ground.missing)
+def has_a_new_target(step: Step) -> bool:
+    roles = ("destination", "place") if has_a_finding(step) else ("destination",)
+    return any(each.role in roles and "." in each.typed for each in step.grounding.missing)
 
 
 def _takes_what_is_named(tool: Tool, ground: Grounding) -> bool:
@@ -121,6 +132,11 @@ def _speaks_of_api(ground: Grounding) -> bool:
         re.I,
     )
     return bool((ground.urls or ground.files) and (is_spec or uses_it))
+
+
+def _is_about_history(ground: Grounding) -> bool:
+    said = re.search(r"\b(?:git (?:history|log)|committed|commit history)\b", ground.text, re.I)
+    return bool(said) and _in_repository(ground)
 
 
 def _in_repository(ground: Grounding) -> bool:
@@ -192,8 +208,18 @@ def _has_numbers(step: Step) -> bool:
     return bool(is_earlier or numbers_in(step.text) or re.search(r"\d|\bpi\b", step.text))
 
 
-def _names_two_files(step: Step) -> bool:
-    return sum("." in each.typed for each in step.grounding.certain) > 1
+def _seeks_files(step: Step) -> bool:
+    named = sum("." in each.typed for each in step.grounding.certain)
+    return named == 0 or (named == 1 and not RECKONING.search(step.text))
+
+
+def _counts_lines(step: Step) -> bool:
+    """ "How often does it save?" asks for a setting."""
+    is_a_habit = re.search(
+        r"how often (?!.*(?:appear|occur|mention|\b(?:did|was|were|has)\b))", step.text, re.I
+    )
+    is_of_text = step.grounding.quotes or not is_a_habit
+    return bool(asks_how_many(step.text) and is_of_text and not type_pattern(step.grounding))
 
 
 def _seeks_places(step: Step) -> bool:
@@ -226,9 +252,9 @@ _TESTS: dict[str, Callable[[Step], bool]] = {
     "file_list": lambda step: _names_no_file(step) and not re.search(r"est\b", step.grounding.wish),
     "file_tree": _names_no_file,
     "file_search": _seeks_places,
-    "file_search/count": lambda step: asks_how_many(step.text) and not type_pattern(step.grounding),
+    "file_search/count": _counts_lines,
     "file_search/question": _can_be_anywhere,
-    "file_find": lambda step: not _names_two_files(step),
+    "file_find": _seeks_files,
     "file_write": _can_be_written,
     "file_edit": _can_be_edited,
     "file_edit/remove": _takes_text_out,

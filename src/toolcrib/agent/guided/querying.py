@@ -39,7 +39,9 @@ def query_table(step: Step, source: str = "") -> Finding:
     )
     context = step.asked.remarks if leans_on_context(question) else ""
     embedder = step.turn.session.runtime.finder.embedder
-    facts = TableFacts(sample.data["columns"], sample.data["rows"], question, embedder, context)
+    facts = TableFacts(
+        sample.data["columns"], sample.data["rows"], question, embedder, context, table
+    )
     hint = [f"Use {' AND '.join(facts.conditions)}"] * bool(facts.conditions)
     prompt = "\n".join([shorten(f"Table t: {facts.shape}", 400), *hint, question])
 

@@ -1,6 +1,7 @@
 """Steps that read a file or page, or that look through the files for an answer."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from toolcrib.agent.guided.answering import answer_from
@@ -12,6 +13,7 @@ from toolcrib.agent.guided.possible import tables
 from toolcrib.agent.guided.querying import query_table
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.guided.surveying import is_table, survey
+from toolcrib.agent.guided.totals import COMPARING
 from toolcrib.text.ranking import words
 
 _ENOUGH_EVIDENCE = 0.75
@@ -46,9 +48,11 @@ def read(step: Step) -> Finding:
     names, question = [each.name for each in files], step.asked.request
     lines = lines_meant(question)
     naming = words(" ".join(f"{each.name} {each.typed}" for each in files))
+    if re.search(r"\b(?:them|those|these|why|when|who)\b", question):
+        question = ground.wish
     is_whole = bool(lines) or not set(topic(question)) - {*naming, *_OF_A_SITE}
     if tables(ground) and not is_whole:
-        return _or_elsewhere(step, query_table(step))
+        return ask_table(step)
     part = lines if is_whole else {"about": " ".join(step.asked).strip()}
     pages = {url: step.run("web_fetch", url=url, **({} if lines else part)) for url in ground.urls}
     texts = {name: step.run("file_read", path=name, **part) for name in names}
@@ -58,15 +62,22 @@ def read(step: Step) -> Finding:
     if is_whole:
         text = "\n\n".join(outcome.text for outcome in outcomes.values())
         value = "\n".join(lines_of(text)) if lines else text
-        return Finding(text, value=value, about=list(outcomes), is_whole=not lines)
+        is_cut = not lines and any(each.data.get("complete") is False for each in outcomes.values())
+        return Finding(text, value=value, about=list(outcomes), is_whole=not lines, is_cut=is_cut)
     evidence = [best_of_site(step, url, page.text) for url, page in pages.items()]
     evidence += [narrowed(step.turn, step.asked, name, text.text) for name, text in texts.items()]
     return _or_elsewhere(step, answer_from(step, step.asked, evidence))
 
 
-def look_everywhere(step: Step, enough: float = _ENOUGH_EVIDENCE) -> Finding:
+def ask_table(step: Step) -> Finding:
+    return _or_elsewhere(step, query_table(step))
+
+
+def look_everywhere(
+    step: Step, enough: float = _ENOUGH_EVIDENCE, tried: Sequence[str] = ()
+) -> Finding:
     """Answers from memories, from files with a fitting name, and from those with the words."""
-    evidence = survey(step)
+    evidence = [each for each in survey(step) if each.source not in tried]
     if not evidence or evidence[0].score < enough:
         near = [each.source for each in evidence if each.score >= _ENOUGH_EVIDENCE / 2]
         said = "I could not find anything about that in your files or memories."
@@ -82,7 +93,8 @@ def _answer_with(step: Step, evidence: list[Evidence]) -> Finding:
     if is_table(evidence[0].source):
         return query_table(step, evidence[0].source)
     texts = [each for each in evidence[:2] if not is_table(each.source)]
-    best = [each for each in texts if texts[0].score - each.score < _NEARLY_AS_GOOD]
+    margin = _CLOSE if COMPARING.search(step.text) else _NEARLY_AS_GOOD
+    best = [each for each in texts if texts[0].score - each.score < margin]
     return answer_from(step, step.asked, best)
 
 
@@ -92,5 +104,5 @@ def _or_elsewhere(step: Step, finding: Finding) -> Finding:
     is_given = ground.urls or step.before.is_whole
     if finding.ok or is_given or any(each.is_spelled_out for each in ground.certain):
         return finding
-    elsewhere = look_everywhere(step)
+    elsewhere = look_everywhere(step, tried=[each.name for each in ground.certain])
     return elsewhere if elsewhere.ok else finding

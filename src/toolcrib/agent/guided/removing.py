@@ -4,9 +4,10 @@ import re
 
 from toolcrib.agent.guided.edit_places import EDIT_WORDS, best_line, open_for_edit
 from toolcrib.agent.guided.evidence import lines_of
-from toolcrib.agent.guided.grammar import is_order, parts, word_set
+from toolcrib.agent.guided.grammar import is_order, parts, plain, word_set
 from toolcrib.agent.guided.new_lines import ticked
 from toolcrib.agent.guided.reading import lines_meant
+from toolcrib.agent.guided.sentences import without_remarks
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.turn import GiveUp
 from toolcrib.text.ranking import stem, words
@@ -22,6 +23,9 @@ def remove_text(step: Step) -> Finding:
     if not lines_meant(wish):
         if re.search(r"\b(?:except|but|other than|apart from|columns?)\b", wish, re.IGNORECASE):
             raise GiveUp("Nothing was changed: name the lines that are to go.")
+        if not _stems(wish):
+            # The remarks of the step before say what "it" is.
+            wish = f"{without_remarks(step.earlier_words).remarks} {wish}"
         lines = _lines_described(lines, wish, step.grounding.quotes)
         is_every = re.search(
             r"\b(?:all|every|each|lines|entries|any|everywhere)\b", wish, re.IGNORECASE
@@ -48,14 +52,14 @@ def remove_text(step: Step) -> Finding:
     return Finding.joined(findings)
 
 
+def _stems(text: str) -> list[str]:
+    return [stem(word) for word in words(text) if word not in EDIT_WORDS | _PLAIN_WORDS]
+
+
 def _lines_described(lines: list[str], wish: str, quotes: list[str]) -> list[str]:
     """Every word of the order must be there. Of a remark before it, as many as may be."""
-
-    def stems(text: str) -> list[str]:
-        return [stem(word) for word in words(text) if word not in EDIT_WORDS | _PLAIN_WORDS]
-
-    ordered = stems(" ".join(quotes) or " ".join(filter(is_order, parts(wish))))
-    wanted = ordered or stems(wish)
+    ordered = _stems(" ".join(quotes) or " ".join(map(plain, filter(is_order, parts(wish)))))
+    wanted = ordered or _stems(wish)
     held = [sum(bool(re.search(rf"\b{word}", line.lower())) for word in wanted) for line in lines]
     needed = len(ordered) or max([1, *held])
     return [line for line, count in zip(lines, held, strict=True) if count >= needed]

@@ -6,6 +6,7 @@ from functools import cache, partial
 from math import log
 
 from toolcrib.agent.guided.grammar import (
+    ATTRIBUTES,
     DICTATION,
     LOOKING_WORDS,
     REMEMBERING,
@@ -41,6 +42,7 @@ _PERSONAL_QUESTION = re.compile(r"\b(?:what|when|where|which|who|how)\b.*\b(?:my
 _UNWANTED = re.compile(
     r"\b(?:can go|junk|no longer (?:need|want)|n't (?:need|want)|done with)", re.I
 )
+_SCALING = re.compile(r"\b(?:comes? to|(?:a|per|whole) (?:year|month|week)|double|half)\b", re.I)
 _OF_FILES = re.compile(
     r"\b(?:files?|documents?|(?:spread)?sheets?|folder|path|mention\w*|where|search|saved)\b", re.I
 )
@@ -116,10 +118,13 @@ def _is_in_doubt(step: Step, fit: Fit) -> bool:
     """Wording alone can't tell "the upload speed" in a contract from that of a torrent."""
     tool = step.turn.session.runtime.catalogue.lookup(fit.use.partition("/")[0])
     if fit.use == "math_calculate":
-        return len(re.findall(r"\d+", f"{step.text} {step.before.value}")) < 2
+        return len(numbers_in(step.text)) < 2 and not _goes_on_from_a_number(step)
+    if fit.use == CANNOT and CANNOT in _typicality(main_verb(step.text)):
+        return re.match(rf"\w+ (?:{ATTRIBUTES})\b", step.text) is not None  # As "phone number".
     if fit.use in ("file_find", "file_search"):
         has_a_table = any(is_table(each.name) for each in step.grounding.files)
-        return has_a_table and not _OF_FILES.search(step.text)
+        seeks_a_fact = re.match(r"find the \w+(?: \w+)? (?:of|for) ", step.asked.request, re.I)
+        return bool(has_a_table or seeks_a_fact) and not _OF_FILES.search(step.asked.request)
     if tool and tool.name.startswith(("file_", "data_", "git_", "memory_")):
         return False
     is_a_look = tool.effect in LOOKS if tool else not main_verb(step.text) or only_asks(step.text)
@@ -135,7 +140,8 @@ def _is_all_figures(step: Step) -> bool:
 def _goes_on_from_a_number(step: Step) -> bool:
     has_number = re.search(r"\d", step.before.value) and not step.before.is_whole
     is_named = any(each.typed for each in step.grounding.certain)
-    return bool(has_number and numbers_in(step.text) and not is_named)
+    is_a_sum = [each for each in numbers_in(step.text) if each != 1] or _SCALING.search(step.text)
+    return bool(has_number and is_a_sum and not is_named)
 
 
 def _wants_a_change(step: Step, verb: str) -> bool:
@@ -222,7 +228,7 @@ def _is_asked_for(step: Step, tool: Tool | None, fit: Fit, verb: str, said: str)
         return not verb and _UNWANTED.search(said) is not None
     if tool.effect in LOOKS or (only_asks(step.text) and tool.effect is not Effect.CHANGES):
         return fit.likeness >= _CLOSE_LIKENESS
-    if fit.use == "file_write/derived" and has_a_new_target(step.grounding):
+    if fit.use == "file_write/derived" and has_a_new_target(step):
         return True
     return fit.use in _WISHED_FOR and _is_a_wish(step, verb) and fit.likeness >= _CLOSE_LIKENESS
 

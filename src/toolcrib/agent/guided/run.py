@@ -1,11 +1,19 @@
 """Split a request into steps, and carry out each with the tool that fits it."""
 
 import json
+from functools import reduce
 
 from toolcrib.agent.guided.answering import answer_from_results, converse
 from toolcrib.agent.guided.clauses import split
 from toolcrib.agent.guided.client_tools import hand_to_client
-from toolcrib.agent.guided.grammar import is_hedged, only_spares, plain
+from toolcrib.agent.guided.grammar import (
+    is_hedged,
+    is_question,
+    only_says_it_stays,
+    only_spares,
+    parts,
+    plain,
+)
 from toolcrib.agent.guided.grounding import Grounding
 from toolcrib.agent.guided.pasted import apart
 from toolcrib.agent.guided.possible import LOOKS
@@ -35,8 +43,12 @@ def _run_steps(turn: Turn, request: Request) -> None:
     typed = typed_part(request.question)
     instruction, pasted = apart(typed)
     clauses = [plain(instruction)] if pasted else split(instruction, workspace)
+    clauses = clauses[:1] + [each for each in clauses[1:] if not only_says_it_stays(each)]
     sparing = [each for each in clauses if only_spares(each)]
     spared = [each.name for clause in sparing for each in Grounding(clause, workspace).certain]
+    # The "if" of "tell me if it worked" is no condition.
+    questions = [each for each in clauses[1:] if is_question(each) and len(parts(each)) == 1]
+    orders = reduce(lambda text, question: text.replace(question, ""), questions, instruction)
     before = _recalled(request, workspace)
     for number, clause in enumerate(clauses, 1):
         grounding = Grounding(clause, workspace, _originals(turn, clause) or before.about)
@@ -49,7 +61,7 @@ def _run_steps(turn: Turn, request: Request) -> None:
         is_about_a_text = (pasted or typed != request.question) and not grounding.certain
         if len(clauses) == 1 and (use == CHAT or (is_about_a_text and use != "memory_save")):
             break
-        before = _attempt(step, use, instruction)
+        before = _attempt(step, use, orders)
         # "Open it and…" only says where to look.
         if number == len(clauses) or not before.is_whole:
             turn.say_paragraph(before.said)

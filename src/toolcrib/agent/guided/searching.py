@@ -5,10 +5,13 @@ from pathlib import PurePath
 
 from toolcrib.agent.guided.copying import copied
 from toolcrib.agent.guided.file_types import type_pattern
+from toolcrib.agent.guided.grammar import LOOKING_WORDS
 from toolcrib.agent.guided.grounding import Subject
 from toolcrib.agent.guided.numbers import asks_how_many, numbers_in
 from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.agent.guided.surveying import mentions
 from toolcrib.core.results import Outcome
+from toolcrib.text.closest import stems_in
 from toolcrib.text.ranking import FILLER, keywords, stem, words
 from toolcrib.text.wording import byte_size, counted, listed
 
@@ -89,13 +92,22 @@ def find(step: Step) -> Finding:
     if outcome.ok and not kind and not typed:
         paths = _best_named(paths, telling) or [each.name for each in ground.files]
         is_explained = all(any(stem(word) in path.lower() for path in paths) for word in telling)
-        if not is_explained and ((inside := search(step)).ok or not paths):
+        if not is_explained and ((inside := _by_what_it_holds(step, telling)).ok or not paths):
             return inside
     if not paths:
         return Finding(outcome.text, ok=False)
     said_paths = "\n".join([f"{counted(len(paths), 'match', 'matches')}:", *paths])
     value = str(len(paths)) if asks_how_many(step.text) else "\n".join(paths)
     return Finding(outcome.text if kind else said_paths, value=value, about=paths)
+
+
+def _by_what_it_holds(step: Step, telling: list[str]) -> Finding:
+    stems = [stem(word) for word in telling if word not in LOOKING_WORDS]
+    held = {path: len(stems_in(text, stems)) for path, text in mentions(step).items()}
+    best = [path for path, count in held.items() if count == max(held.values())]
+    if len(best) == 1 and held[best[0]] > 1:
+        return Finding(f"That seems to be {best[0]}.", value=best[0], about=best)
+    return search(step)
 
 
 def _extreme(step: Step, folder: str, fact: str, sign: int) -> Finding:

@@ -3,10 +3,13 @@
 import re
 from typing import NamedTuple
 
-from toolcrib.agent.guided.grammar import DICTATION, is_order, is_question, plain, topic
+from toolcrib.agent.guided.grammar import DICTATION, OPENING, is_order, is_question, plain, topic
 from toolcrib.core.wordings import QUOTED
 
-_BREAK = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)[.?!]+\s+|[,;]\s+(?:(?:so|but) )?|\s+-\s+")
+_BREAK = re.compile(
+    r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)[.?!]+\s+|[,;]\s+(?:(?:so|but) )?|\s+-\s+"
+    r"| so (?!far|that)| and (?=tell |see |remind |let me know|find out )"
+)
 _SETS_THE_TERMS = re.compile(
     r"(?:in|on|at|for|from|of|among|between|during|with|per|if|across|since|according)\b", re.I
 )
@@ -28,6 +31,8 @@ def without_remarks(clause: str) -> Asked:
     asking = [at for at, piece in enumerate(pieces) if is_order(piece) or is_question(piece)]
     if not asking:
         return Asked(clause, "")
+    if asking[1:] and OPENING.match(plain(pieces[asking[0]])) and is_question(pieces[asking[1]]):
+        asking.pop(0)
     first, last = asking[0], max([asking[0], *(at for at in asking if topic(plain(pieces[at])))])
     while first and _SETS_THE_TERMS.match(pieces[first - 1]):
         first -= 1

@@ -1,5 +1,6 @@
 """One step of a request, and what it came to."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -26,6 +27,8 @@ class Finding:
     """The paths or URLs that a later "it" means."""
     is_whole: bool = False
     """The value is all of a file or page, not something picked from it."""
+    is_cut: bool = False
+    """It was too long, and the value is only its start."""
     columns: dict[str, list[str]] = field(default_factory=dict)
     """The value by columns, where it is rows of a table."""
 
@@ -41,7 +44,8 @@ class Finding:
     def joined(cls, findings: list["Finding"]) -> "Finding":
         said = "\n".join(finding.said for finding in findings)
         about = dict.fromkeys(path for finding in findings for path in finding.about)
-        return cls(said, all(finding.ok for finding in findings), about=list(about))
+        is_cut = any(finding.is_cut for finding in findings)
+        return cls(said, all(finding.ok for finding in findings), about=list(about), is_cut=is_cut)
 
 
 @dataclass(frozen=True)
@@ -66,6 +70,9 @@ class Step:
     def asked(self) -> Asked:
         """A follow-up such as "how hot?" leans on the step before."""
         asked = self.grounding.asked
+        asked = asked._replace(
+            request=re.sub(r"^(?:work|figure) out ", "", asked.request, flags=re.I)
+        )
         if len(topic(asked.request)) > 1 and not POINTING_BACK.search(asked.request):
             return asked
         found = "" if self.before.is_whole else shorten(self.before.value, _LONGEST_REMINDER)

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from toolcrib.agent.guided.evidence import Evidence, narrowed
 from toolcrib.agent.guided.grammar import RECKONING, topic
+from toolcrib.agent.guided.numbers import FIGURE
 from toolcrib.agent.guided.step import Step
 from toolcrib.core.wordings import kind_of_file
 from toolcrib.text.closest import stems_in
 from toolcrib.text.ranking import stem
 
 _FILES_READ = 3
-_WORTH_OF_A_TABLE = 0.3
+_WORTH_OF_FIGURES = 0.3
 
 
 def files_speak_of(step: Step) -> bool:
@@ -23,7 +24,7 @@ def files_speak_of(step: Step) -> bool:
     if _reckons(step) and any(is_table(each.name) for each in step.grounding.files):
         return True
     remarked = [stem(word) for word in _sought(step.asked.remarks)]
-    for text in _mentions(step).values():
+    for text in mentions(step).values():
         held = len(stems_in(text, stems))
         if held * 2 >= len(stems) and held + bool(stems_in(text, remarked)) > 1:
             return True
@@ -33,14 +34,15 @@ def files_speak_of(step: Step) -> bool:
 def survey(step: Step) -> list[Evidence]:
     """Best first."""
     hinted = [each.name for each in step.grounding.files]
-    names = dict.fromkeys([*list(_mentions(step))[:_FILES_READ], *hinted])
+    names = dict.fromkeys([*list(mentions(step))[:_FILES_READ], *hinted])
     evidence = _remembered(step)
     for name in names:
         if (outcome := step.run("file_read", path=name, about=" ".join(step.asked).strip())).ok:
             evidence.append(narrowed(step.turn, step.asked, name, outcome.text))
 
     def worth(each: Evidence) -> float:
-        return each.score + _WORTH_OF_A_TABLE * (is_table(each.source) and _reckons(step))
+        has_figures = is_table(each.source) or FIGURE.fullmatch(each.best_line)
+        return each.score + _WORTH_OF_FIGURES * bool(has_figures and _reckons(step))
 
     return sorted((replace(each, score=worth(each)) for each in evidence), key=lambda e: -e.score)
 
@@ -57,17 +59,17 @@ def _sought(text: str) -> list[str]:
     return list(dict.fromkeys(topic(RECKONING.sub("", text))))
 
 
-def _mentions(step: Step) -> dict[str, str]:
+def mentions(step: Step) -> dict[str, str]:
     """The files with most of the words, best first, each with its name and those lines."""
     sought = _sought(" ".join(step.asked)) or [step.asked.request or step.text]
     text = " ".join(sought) if len(sought) > 1 else stem(sought[0])
     places = (each for each in step.grounding.folders if each.is_certain)
     folder = next((each.name for each in places if _is_named_as_a_folder(step, each.typed)), ".")
     outcome = step.look("file_search", text=text, path=folder)
-    mentions: dict[str, str] = defaultdict(str)
+    said: dict[str, str] = defaultdict(str)
     for match in outcome.data.get("matches", []):
-        mentions[match["path"]] += f" {match['text']}"
-    return {path: f"{path} {lines}" for path, lines in mentions.items()}
+        said[match["path"]] += f" {match['text']}"
+    return {path: f"{path} {lines}" for path, lines in said.items()}
 
 
 def _is_named_as_a_folder(step: Step, typed: str) -> bool:

@@ -9,12 +9,16 @@ from typing import Any
 from toolcrib.agent.guided.grammar import topic
 from toolcrib.agent.guided.numbers import NUMBER
 from toolcrib.models.embedding import Embedder
-from toolcrib.text.ranking import FILLER, words
+from toolcrib.text.closest import WEEKDAYS
+from toolcrib.text.ranking import FILLER, stem, words
 
 _MOST_VALUES_SHOWN = 4
 _CLEARLY_CLOSER = 0.08
 _LABEL = re.compile(r"(?:^|_)(?:id|no|number|year|code|ref|invoice|order)(?:_col)?$")
 _ALIKE = 0.55
+_QUANTITY = re.compile(r"qty|quantity|stock|units|on_hand")
+_ROW_WORDS = "rows lines entries items kinds types different times orders products"
+_A_PART = re.compile(r"paid|used|sold|spent|done|taken|deposit|stored")
 _FAIR_PART = 0.2
 _WHAT_IS_LEFT = re.compile(
     r"\b(?:ow(?:es?|ed|ing)|behind|arrears|outstanding|left|remain\w*|spare|free|unused)\b", re.I
@@ -44,11 +48,13 @@ class TableFacts:
         question: str,
         embedder: Embedder | None,
         context: str = "",
+        name: str = "",
     ) -> None:
         """`context` may hold the value that "she" or "it" in the question stands for."""
         self._embedder = embedder
         self._question = question
         self._context = context
+        self._name = name.lower()
         self._true_names = {_plain(name, at): name for at, name in enumerate(names)}
         self._columns = {
             _plain(name, at): [row[at] for row in rows] for at, name in enumerate(names)
@@ -62,8 +68,17 @@ class TableFacts:
     def conditions(self) -> list[str]:
         """One for each column that holds a value which the question names."""
         if _EXCLUDING.search(self._question) and not self._flags:
-            return []
+            return self._denied
         return self._conditions_in(self._question) or self._conditions_in(self._context)
+
+    @cached_property
+    def _denied(self) -> list[str]:
+        """Only where it is plain which value the "not" is of."""
+        parts = re.split(r"\bnot (?:yet |been )*(\w+)", self._question)
+        denied = self._conditions_in(parts[1]) if len(parts) == 3 else []
+        if len(denied) != 1 or " = '" not in denied[0]:
+            return []
+        return [denied[0].replace(" = ", " <> ", 1), *self._conditions_in(parts[0] + parts[2])]
 
     def _conditions_in(self, text: str) -> list[str]:
         found = (self._condition(name, values, text) for name, values in self._columns.items())
@@ -93,7 +108,7 @@ class TableFacts:
             return numbers[0] if len(numbers) == 1 else ""
         names = self._embedder.vectors([name.replace("_", " ") for name in numbers])
         telling = topic(re.sub(r"\b(?:total|sum|add up|average)\b", "", self._question))
-        asked = self._embedder.vectors(telling or words(self._question))
+        asked = self._embedder.vectors(telling or [self._question])
         best, second = sorted(zip((names @ asked.T).max(axis=1), numbers, strict=True))[:-3:-1]
         return best[1] if best[0] - second[0] > _CLEARLY_CLOSER else ""
 
@@ -106,6 +121,7 @@ class TableFacts:
             total, some = map(sum, zip(*pairs, strict=True))
             if all(each >= its_part for each, its_part in pairs) and some > total * _FAIR_PART:
                 gaps.append(f"({whole} - coalesce({part}, 0))")
+        gaps = [gap for gap in gaps if _A_PART.search(gap.partition("-")[2])] or gaps
         return gaps[0] if len(gaps) == 1 else ""
 
     @cached_property
@@ -118,7 +134,7 @@ class TableFacts:
     def unexplained(self) -> str:
         """The question without the words that its conditions and columns account for."""
         months = " ".join(calendar.month_name) if "month(" in " ".join(self.conditions) else ""
-        denials = "not n't" if self._flags else ""
+        denials = "not" if self._flags or self._denied else ""
         known = {
             word.rstrip("s")
             for word in words(" ".join([*self.conditions, *self._columns, months, denials]))
@@ -156,16 +172,20 @@ class TableFacts:
 
     def counted_in(self, question: str) -> str:
         """The column of numbers that "how many" is said of, if there is one."""
-        counted = re.search(r"\bhow many (\w{4})", question.lower())
-        numbers = (name for name, values in self._columns.items() if _kind(values) == "number")
-        return next(
-            (
-                name
-                for name in numbers
-                if counted and counted[1] in name and "id" not in words(name)
-            ),
-            "",
+        counted = re.search(r"\bhow many (\w+)", question.lower())
+        if not counted:
+            return ""
+        numbers = [
+            name for name in self._columns if self.is_number(name) and "id" not in words(name)
+        ]
+        named = [name for name in numbers if counted[1][:4] in name and len(counted[1]) > 3]
+        # "How many roses" is not how many rows say rose, where each row has a quantity.
+        is_of_a_value = any(
+            stem(word) in " ".join(self.conditions).lower() for word in topic(question)
         )
+        is_of_rows = counted[1][:4] in " ".join([self._name, *self._columns, _ROW_WORDS])
+        quantities = [name for name in numbers if _QUANTITY.search(name)]
+        return next(iter(named or (quantities if is_of_a_value and not is_of_rows else [])), "")
 
     def defining(self, table: str, sql: str) -> str:
         """`sql`, which reads from t, with t made of `table`. A forgotten condition is put in."""
@@ -218,13 +238,16 @@ class TableFacts:
                 value.lower()
             )
             is_asked = is_said or any(value in each for each in self.conditions)
+            if re.match(r"\d{4}-", value) and value[:4] not in self._question and self.conditions:
+                return "TRUE"
             if value[:1].isdigit():
                 return test[0] if is_asked or _A_TIME_OR_AMOUNT.search(self._question) else "TRUE"
             return test[0] if is_asked or self._may_be_meant(value) else "TRUE"
 
         sql = _FILTER.sub(kept, sql)
-        if self.name_column and "name" not in self._columns:
-            return re.sub(r"(?<=SELECT )name\b", self.name_column, sql)
+        for made_up in ("name", "item"):
+            if self.name_column and made_up not in self._columns:
+                sql = re.sub(rf"(?<![\w']){made_up}(?![\w'])", self.name_column, sql)
         return sql
 
     def _condition(self, name: str, values: list[Any], text: str) -> str:
@@ -274,6 +297,8 @@ def _literal(value: Any) -> str:
 
 
 def _is_said(value: str, question: str) -> bool:
+    if day := WEEKDAYS.get(value.lower()):
+        value = day if day in question else value
     singular = value.lower().removesuffix("s") if len(value) > 3 else value.lower()
     if singular not in question:
         return False

@@ -5,39 +5,63 @@ from pathlib import PurePosixPath
 
 from toolcrib.agent.guided.calculating import calculated, set_up
 from toolcrib.agent.guided.evidence import Evidence
+from toolcrib.agent.guided.numbers import FIGURE, numbers_in
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.text.urls import find_urls
 
 _ADDING = re.compile(r"\b(?:add(?:ed)? up|altogether|in total|total|combined|sum|plus)\b", re.I)
-_COMPARING = re.compile(r"\b(?:how (?:many|much) (?:more|less|fewer)|difference)\b", re.IGNORECASE)
+COMPARING = re.compile(r"\b(?:how (?:many|much) (?:more|less|fewer)|difference)\b", re.IGNORECASE)
+_OWING = re.compile(r"\b(?:still owes?|left to pay|balance)\b", re.IGNORECASE)
+_OWED = re.compile(r"\b(?:owe\w*|left|balance|remain\w*|outstanding|due)\b", re.IGNORECASE)
 _OF_ALL = re.compile(r"\b(?:all|across|every|each|add up)\b", re.IGNORECASE)
 _STATED = re.compile(r"\b(?:total|altogether|sum|in all)\b", re.IGNORECASE)
-_FIGURE = re.compile(r"\s*([^\d]{3,60}?[:=])\s*\W?(\d[\d,]*(?:\.\d+)?)\D*")
 
 
 def needs_working_out(question: str, evidence: list[Evidence]) -> bool:
     is_stated = any(_STATED.search(each.text) for each in evidence)
-    return bool(_COMPARING.search(question) or (_ADDING.search(question) and not is_stated))
+    is_owed = _OWING.search(question) and not any(_OWED.search(each.text) for each in evidence)
+    return bool(
+        COMPARING.search(question) or is_owed or (_ADDING.search(question) and not is_stated)
+    )
 
 
 def worked_out(step: Step, question: str, evidence: list[Evidence]) -> Finding | None:
-    expression = _sum_of_like_lines(step, question, evidence[0])
+    if COMPARING.search(question):
+        expression = _gap_between_like_lines(evidence)
+    else:
+        expression = _sum_of_like_lines(step, question, evidence[0])
     if not expression:
         facts = "\n".join(each.text for each in evidence)
-        expression = set_up(step, f"{facts}\n{question}")
-    is_a_calculation = re.search(r"[\d)]\s*[-+*/]", expression)
-    return calculated(step, expression) if is_a_calculation else None
+        expression = _if_plain(set_up(step, f"{facts}\n{question}"), question)
+    return calculated(step, expression) if expression else None
+
+
+def _if_plain(expression: str, question: str) -> str:
+    """Given a page of figures, a small model finds some use for any of them."""
+    sign = "-" if COMPARING.search(question) or _OWING.search(question) else "+"
+    is_plain = re.fullmatch(rf"[\d.]+(?: ?[{sign}] ?[\d.]+)+", expression)
+    has_own_numbers = numbers_in(question) and re.search(r"\d ?[-+*/]", expression)
+    return expression if is_plain or has_own_numbers else ""
+
+
+def _gap_between_like_lines(evidence: list[Evidence]) -> str:
+    figures = [each for found in evidence if (each := FIGURE.fullmatch(found.best_line))]
+    if len(figures) != 2 or figures[0][1] != figures[1][1]:
+        return ""
+    return " - ".join(
+        sorted((each[2].replace(",", "") for each in figures), key=float, reverse=True)
+    )
 
 
 def _sum_of_like_lines(step: Step, question: str, evidence: Evidence) -> str:
     """Such as every "Deposit: 600", in the file or else in those beside it."""
-    figure = _FIGURE.fullmatch(evidence.best_line)
+    figure = FIGURE.fullmatch(evidence.best_line)
     if not (figure and _OF_ALL.search(question)) or find_urls(evidence.source):
         return ""
     is_named = any(each.name == evidence.source for each in step.grounding.certain)
     is_repeated = evidence.text.count(figure[1]) > 1
     place = evidence.source if is_named or is_repeated else PurePosixPath(evidence.source).parent
     found = step.run("file_search", text=figure[1], path=str(place)).data.get("matches", [])
-    figures = (_FIGURE.fullmatch(match["text"]) for match in found)
+    figures = (FIGURE.fullmatch(match["text"]) for match in found)
     alike = [each[2].replace(",", "") for each in figures if each and each[1] == figure[1]]
     return " + ".join(alike) if len(alike) > 1 else ""

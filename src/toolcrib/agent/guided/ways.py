@@ -12,7 +12,7 @@ from toolcrib.agent.guided.deleting import delete
 from toolcrib.agent.guided.editing import edit
 from toolcrib.agent.guided.evidence import narrowed
 from toolcrib.agent.guided.filling import use_tool
-from toolcrib.agent.guided.querying import query_table
+from toolcrib.agent.guided.grammar import only_asks
 from toolcrib.agent.guided.remembering import remember
 from toolcrib.agent.guided.removing import remove_text
 from toolcrib.agent.guided.routing import CANNOT, CHAT, QUESTION_OR_CHAT, route
@@ -35,6 +35,11 @@ def carry_out(step: Step, use: str) -> Finding:
         return _WAYS[use](step)
     tool = step.turn.session.runtime.catalogue.get(name)
     finding = use_tool(step, tool)
+    last = step.turn.steps[-1]
+    is_a_wrong_guess = not (finding.ok or last.refused) and tool.effect is Effect.READS
+    if is_a_wrong_guess and only_asks(step.text) and not step.grounding.certain:
+        elsewhere = reading.look_everywhere(step)
+        return elsewhere if elsewhere.ok else Finding.joined([finding, elsewhere])
     if tool.verbatim or not finding.ok or tool.effect not in (Effect.READS, Effect.FETCHES):
         return finding
     asked = Asked(step.text, "")
@@ -70,7 +75,7 @@ _WAYS: dict[str, Callable[[Step], Finding]] = {
     "file_search": searching.search,
     "file_search/count": searching.count,
     "file_find": searching.find,
-    "data_query": query_table,
+    "data_query": reading.ask_table,
     "file_edit": edit,
     "file_edit/remove": remove_text,
     "file_delete": delete,

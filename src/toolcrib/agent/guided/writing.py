@@ -19,6 +19,7 @@ _MAKING = re.compile(
     re.I,
 )
 _ABOUT_IT = re.compile(r"write (?:me )?an? .*\b(?:about|that|which)\b", re.IGNORECASE)
+_IN_PLACE_OF = re.compile(r"\bin (?:his|her|its|their) place\b|\bin place of\b", re.IGNORECASE)
 _REPLACING = re.compile(r"\b(?:overwrite|replace|instead|only|wipe|clear|empty|whole)\b", re.I)
 
 
@@ -31,13 +32,17 @@ def write(step: Step, use: str, look_up: LookUp) -> Finding:
     name = target.name
     if folders:
         name = f"{folders[0].name.rstrip('/')}/{PurePath(target.typed).name}"
-    elif "." in target.typed and re.match(r"(?:create|make|start|new)\b", step.text, re.I):
+    elif "." in target.typed and re.match(
+        r"(?:create|make|start|new(?! row| line| entry))\b", step.text, re.I
+    ):
         name = target.typed  # Not its namesake in some other folder.
     stretches = ground.without_phrase_of(target, *folders)
     exists = ground.workspace.named(name).is_file()
     # What a file holds is replaced only where the request says so.
     replaces = use == "file_write/replace" and _REPLACING.search(step.text)
     if exists and replaces and target.role == "place" and not _ALL_OF_IT.search(step.text):
+        raise GiveUp(f"Nothing was changed: say which text of {name} is to become what.")
+    if exists and not replaces and _IN_PLACE_OF.search(QUOTED.sub("", step.text)):
         raise GiveUp(f"Nothing was changed: say which text of {name} is to become what.")
     is_its_subject = target.role != "destination" and _ABOUT_IT.match(
         step.text.partition(target.typed or "\0")[0]
@@ -47,6 +52,8 @@ def write(step: Step, use: str, look_up: LookUp) -> Finding:
     content = Contents(step, use, target, stretches, look_up).found()
     if not content.ok:
         return replace(content, said=f"{content.said}\nNothing was written to {name}.")
+    if content.is_cut:
+        raise GiveUp(f"Nothing was written to {name}: that is too long to read whole. Copy it.")
     append = exists and not replaces
     if append and not content.value:
         raise GiveUp(f"Nothing was written: say what is to be added to {name}.")

@@ -58,7 +58,27 @@ def repaired(sql: str, error: str, schema: Schema) -> tuple[str, list[str]]:
         right = schema.quoted(schema.only_table)
         sql = re.sub(as_table, lambda it: it[0] if it[0][0] == "'" else (it[1] or "") + right, sql)
         notes.append(f"There is no table {wrong}, so this is from {schema.only_table}.")
-    return _with_columns_respelled(sql, schema, columns), notes
+    sql = _with_columns_respelled(sql, schema, columns)
+    if (figures := _only_figures(schema, sql)) and (wrong := _wrong_measure(sql, error, columns)):
+        sql = re.sub(rf"(?i)(?<![\w'])(?<!from ){wrong}(?![\w'])", schema.quoted(figures), sql)
+        notes.append(f"There is no column {wrong}, so this is of {figures}.")
+    return sql, notes
+
+
+def _only_figures(schema: Schema, sql: str) -> str:
+    """The column of numbers, where the query's one table has just one."""
+    named = [name for name in schema.tables if re.search(rf"(?i)\b{re.escape(name)}\b", sql)]
+    columns = schema.tables[named[0]] if len(named) == 1 else []
+    figures = [name for name, kind in columns if re.match(r"(?i)\w*int|double|decimal|real", kind)]
+    is_a_label = figures and re.search(r"(?i)(?:\b|_)(?:id|no|year|number)$", figures[0])
+    return figures[0] if len(figures) == 1 and not is_a_label else ""
+
+
+def _wrong_measure(sql: str, error: str, columns: dict[str, str]) -> str:
+    """A made-up name that is summed or averaged."""
+    names = set(re.findall(r"(?i)\b(?:sum|avg)\((\w+)\)", sql))
+    wrong = [name for name in names if _loose(name) not in columns and not name.isdigit()]
+    return wrong[0] if len(wrong) == 1 and (wrong[0] in error or "STRUCT" in error) else ""
 
 
 def _loose(name: str) -> str:

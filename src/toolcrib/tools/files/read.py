@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import replace
-from pathlib import PurePath
 from typing import Literal
 
 from toolcrib.core.context import Context
@@ -14,16 +13,14 @@ from toolcrib.formats.kinds import Kind
 from toolcrib.guard.reading import Entry
 from toolcrib.text.decoding import known_encoding
 from toolcrib.text.wording import byte_size, counted
+from toolcrib.tools.files.read_guess import with_a_guess
 from toolcrib.tools.files.read_table import table_result
 from toolcrib.tools.files.read_text import Reading
-from toolcrib.tools.files.search import file_search
 
 View = Literal["auto", "source", "text", "base64"]
 
 # Room for the line that says which part is shown.
 _NOTE_TOKENS = 90
-_MOST_LINES_SEARCHED = 500
-_LINES_GUESSED = 3
 _MAX_RENDERED_HTML_BYTES = 5_000_000
 
 
@@ -72,7 +69,7 @@ def file_read(
     try:
         file = context.files.locate(path)
     except ToolError as error:
-        raise _with_a_guess(context, path, about, error) from None
+        raise with_a_guess(context, path, about, error, file_read) from None
     if file.path.is_dir():
         return _listing(context, file)
     if encoding and not known_encoding(encoding):
@@ -95,31 +92,18 @@ def file_read(
     is_free = view == "auto" and is_whole
     if is_free and (overview := table_result(context, reading, about)):
         return overview
-    part = reading.start if is_whole else reading.part(offset, max(column, 1), max(length, 0))
+    try:
+        part = reading.start if is_whole else reading.part(offset, max(column, 1), max(length, 0))
+    except ToolError:
+        if not about:
+            raise
+        part, is_from_start = reading.start, True
     is_small = reading.facts["size"] <= _MAX_RENDERED_HTML_BYTES
     if is_free and kind is Kind.HTML and part.cut_by_budget and is_small:
         return _page_as_text(reading, about)
     if about and part.cut_by_budget and is_from_start:
         return reading.answer(about, part)
     return reading.result(part)
-
-
-def _with_a_guess(context: Context, path: str, about: str, error: ToolError) -> ToolError:
-    """Small models make up paths, and seldom try again. It stays an error, since it is a guess."""
-    namesakes = context.files.namesakes(PurePath(path).name)
-    try:
-        if len(namesakes) == 1 and not namesakes[0].path.is_symlink():
-            found = file_read.function(context, namesakes[0].name, about)
-            assert isinstance(found, Result)
-            return type(error)(f"{error}\nThis is {namesakes[0].name}:\n{found.text}")
-        if about.strip():
-            found = file_search.function(context, about, limit=_MOST_LINES_SEARCHED)
-            assert isinstance(found, Result)
-            if lines := found.text.split("\n")[1 : 1 + _LINES_GUESSED]:
-                return type(error)("\n".join([str(error), "Other files say:", *lines]))
-    except ToolError:
-        pass
-    return error
 
 
 def _reading(
