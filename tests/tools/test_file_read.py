@@ -87,6 +87,6 @@ def test_a_question_wins_over_a_length(crib, root):
 
 def test_a_made_up_path_with_a_question_shows_what_other_files_say(crib, root):
     make_tree(root, {"a.txt": "The gate code is 7.\n"})
-    assert "a.txt:1: The gate code is 7." in crib.fails(
+    assert "a.txt:\nThe gate code is 7." in crib.fails(
         "file_read", path="gate.md", about="gate code"
     )

@@ -10,13 +10,16 @@ from toolcrib.text.tokens import shorten
 
 _SIGNS = {
     "times|multiplied by|x": "*",
-    "divided by|over": "/",
+    "divided (?:by|into)|over": "/",
     "plus": "+",
     "minus": "-",
     "to the power of": "^",
     "percent|per cent": "%",
 }
 _SUM = re.compile(r"[(\d][\d.()\s]*(?:(?:[-+*/^\u00d7\u00f7]|\*\*|% of)[\s(]*[\d.]+[\s)]*)+")
+_THEN_SCALED = re.compile(
+    r"([\d.]+ ?(?:plus|minus|[-+]) ?[\d.]+), (?:then )?(?=divided|times|multi)"
+)
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _INSTRUCTION = "Write the calculation that answers the question. Don't work it out."
 _EXAMPLES = (
@@ -80,6 +83,8 @@ def _question(step: Step, earlier: str, text: str) -> str:
 
 
 def _spelled_out(text: str) -> str:
+    # A comma closes what stands before it, as in "9 minus 1, divided by 4".
+    text = _THEN_SCALED.sub(r"(\1) ", text)
     for spellings, sign in _SIGNS.items():
         text = re.sub(rf"(?<=[\d)]) ?(?:{spellings})(?![a-z])", f" {sign}", text, flags=re.I)
     text = text.replace(" %", "%")

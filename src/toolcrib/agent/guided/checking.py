@@ -19,7 +19,7 @@ _DISCLAIMER = re.compile(
     r"provided|specified|stated|given)\b|\bis unknown\b"
 )
 _WANTS_A_FIGURE = re.compile(
-    r"\b(?:how (?:much|many)|what time|number|price|charge|cost|date)\b", re.IGNORECASE
+    r"\b(?:how (?:much|many)|what time|number|price|charge|cost|date|ip|port)\b", re.IGNORECASE
 )
 _A_FIGURE = re.compile(rf"\d|\b(?:{NUMBER}|half|noon|free|none)\b|day\b", re.IGNORECASE)
 _OPEN_QUESTION = re.compile(r"\b(?:wh(?:at|o|en|ere|ich|y)s?|how)\b", re.IGNORECASE)

@@ -27,6 +27,7 @@ from toolcrib.agent.guided.grounding import Subject
 from toolcrib.agent.guided.routing import QUESTION, route
 from toolcrib.agent.guided.sentences import without_remarks
 from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.agent.turn import GiveUp
 from toolcrib.core.wordings import QUOTED
 
 LookUp = Callable[[Step], Finding]
@@ -124,14 +125,15 @@ class Contents:
             items := re.search(r"(?:with|of) (.+,.+)", self._rest)
         ):
             return items[1]
-        asked, stretches = without_remarks(self.step.text), self.stretches
-        if (
-            asked.remarks
-            and not POINTING_BACK.search(asked.request)
-            and not leans_on_context(asked.request)
-        ):
-            stretches = self.step.reworded(asked.request).grounding.without_phrase_of(self.target)
-        return copied(self.step.turn, _TAKE_DOWN, _TAKE_DOWN_EXAMPLES, self.step.text, stretches)
+        text, stretches = self.step.text, self.stretches
+        request = without_remarks(text).request
+        if request in text and not (POINTING_BACK.search(request) or leans_on_context(request)):
+            from_request = self.step.reworded(text[text.index(request) :])
+            stretches = from_request.grounding.without_phrase_of(self.target)
+        taken = copied(self.step.turn, _TAKE_DOWN, _TAKE_DOWN_EXAMPLES, text, stretches)
+        if taken.lower() == main_verb(text):
+            raise GiveUp("Nothing was written: put the text in quotes.")
+        return taken
 
     def _looked_up(self) -> Finding:
         """Of "my number and the date", a small model would give only one."""

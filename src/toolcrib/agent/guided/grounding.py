@@ -34,7 +34,8 @@ _BEFORE_PLACE = re.compile(
 )
 _BEFORE_ORIGIN = re.compile(rf"\b(?:from|out of|off|according to)\s+{_LEAD}", re.IGNORECASE)
 _BEFORE_DESTINATION = re.compile(
-    rf"(?:\b(?:(?<!according )to|into|onto|as|at(?= the (?:very )?(?:end|bottom) of))|->)\s+{_LEAD}",
+    rf"(?:\b(?:(?<!according )to|into|onto|as|at(?= the (?:very )?(?:end|bottom) of))"
+    rf"|->)\s+{_LEAD}",
     re.IGNORECASE,
 )
 _ONLY_WHERE = re.compile(

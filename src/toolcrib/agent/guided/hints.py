@@ -62,7 +62,7 @@ def hinted_files(text: str, entries: Sequence[Path], root: Path) -> list[Hint]:
             is_clear = len(shared) * 2 >= len(own) or len(words(phrase)) > 1
             # Nobody says T-314 by chance.
             is_a_code = re.fullmatch(r"[A-Z]+-?\d+", path.stem) and path.stem == typed
-            hints.append(Hint(path, typed, score, bool(phrase and is_clear or is_a_code)))
+            hints.append(Hint(path, typed, score, bool((phrase and is_clear) or is_a_code)))
     hints += _only_of_its_kind(text, entries, hints)
     hints.sort(key=lambda hint: (-hint.score, hint.path))
     return [replace(hint, is_only=_is_only(hint, hints)) for hint in hints[:_MOST_HINTS]]

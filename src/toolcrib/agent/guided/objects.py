@@ -33,7 +33,7 @@ _IDLE_WORDS = word_set(
     "delete remove rid bin trash erase clear clean throw away purge wipe move copy put shove into "
     "every each both folder folders subfolders subfolder directory too also wherever everywhere "
     "here anymore good altogether completely entirely then ones those lying around done finished "
-    "letter note recipe report document spreadsheet photo picture scan backup draft"
+    "ending end letter note recipe report document spreadsheet photo picture scan backup draft"
 )
 
 

@@ -16,6 +16,7 @@ from toolcrib.agent.guided.grammar import (
     word_set,
 )
 from toolcrib.agent.guided.grounding import Grounding, Subject
+from toolcrib.agent.guided.hints import KIND
 from toolcrib.agent.guided.numbers import asks_how_many, numbers_in
 from toolcrib.agent.guided.step import Step
 from toolcrib.agent.guided.surveying import is_table
@@ -38,9 +39,11 @@ _REMOVING = re.compile(
     re.IGNORECASE,
 )
 _OF_THE_USER = re.compile(
-    r"\b(?:my|our) (?:files|notes|documents)\b|\b(?:wh\w+|how \w+)\b[^.?]*\b(?:did|have) (?:i|we)\b",
+    r"\b(?:my|our) (?:files|notes|documents)\b"
+    r"|\b(?:wh\w+|how \w+)\b[^.?]*\b(?:did|have) (?:i|we)\b",
     re.IGNORECASE,
 )
+_OF_A_FILE = re.compile(rf"\b(?:{KIND}|call(?:ed)?|name[ds]?|path)\b", re.IGNORECASE)
 _SEARCHING = r"lines?|entries|entry|search|grep|occurrences?|mentions of"
 _PLACES_IN_A_FILE = re.compile(rf"\b(?:{_SEARCHING})\b", re.IGNORECASE)
 _PLACES = re.compile(
@@ -75,7 +78,7 @@ def is_possible(step: Step, may_act: bool, use: str) -> bool:
     answers_questions |= name == "api_call"  # It asks the owner before anything but a GET.
     if not (may_act or tool.effect in LOOKS or answers_questions):
         return False
-    if step.before.is_whole and only_asks(step.text) and not any(s.typed for s in ground.certain):
+    if step.before.is_whole and not may_act and not any(s.typed for s in ground.certain):
         return use == "file_read"  # After "open it", the question is about what was opened.
     if tool.effect in LOOKS and _is_about_history(ground) and not name.startswith("git_"):
         return False
@@ -135,7 +138,11 @@ def _speaks_of_api(ground: Grounding) -> bool:
 
 
 def _is_about_history(ground: Grounding) -> bool:
-    said = re.search(r"\b(?:git (?:history|log)|committed|commit history)\b", ground.text, re.I)
+    said = re.search(
+        r"\b(?:git (?:history|log)|committed|commit history|(?:his|her|my) git commits?)\b",
+        ground.text,
+        re.I,
+    )
     return bool(said) and _in_repository(ground)
 
 
@@ -179,6 +186,9 @@ def _names_only_folders(step: Step) -> bool:
 def _can_be_written(step: Step) -> bool:
     ground = step.grounding
     has_target = any(not (each.is_folder or each.is_origin) for each in ground.subjects)
+    has_a_folder = any(not each.typed for each in ground.folders)
+    if has_a_folder and any(each.typed and each.role == "object" for each in ground.files):
+        return False  # As in "put a.txt in there".
     if main_verb(step.text) == "add up" and not ground.having("destination"):
         return False
     return has_target or (not ground.files and "file" in words(step.text))
@@ -210,6 +220,8 @@ def _has_numbers(step: Step) -> bool:
 
 def _seeks_files(step: Step) -> bool:
     named = sum("." in each.typed for each in step.grounding.certain)
+    if not named and re.match(r"(?:what|when|who|why)\b", step.asked.request, re.IGNORECASE):
+        return bool(_OF_A_FILE.search(step.text) or type_pattern(step.grounding))
     return named == 0 or (named == 1 and not RECKONING.search(step.text))
 
 

@@ -55,7 +55,7 @@ class Sheet:
         ]
         known = [at for at in places if any(row[at].lower() == new[1].lower() for row in self.rows)]
         # A column whose cell is said as well only tells which row is meant.
-        named = [at for at in named if not set(words(cells[at])) <= said] or named
+        named = [at for at in named if not set(words(cells[at])) <= said]
         meant = [at for at in named if at in known] or named or known
         if len(meant) != 1:
             return None
@@ -83,7 +83,8 @@ class Sheet:
             for row in self.rows[:2]
         ]
         chosen = step.turn.choose("Give each field's value.", examples, text, schema, 300)
-        return [str(chosen.get(column, "")) for column in self.columns]
+        cells = [str(chosen.get(column, "")) for column in self.columns]
+        return cells if sum(map(len, cells)) <= len(text) else []
 
     def _cells(self, line: str) -> list[str]:
         return next(csv.reader([line], delimiter=self.separator))

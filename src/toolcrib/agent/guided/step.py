@@ -73,6 +73,8 @@ class Step:
         asked = asked._replace(
             request=re.sub(r"^(?:work|figure) out ", "", asked.request, flags=re.I)
         )
+        if asked.remarks and not topic(asked.request):
+            return Asked(f"{asked.remarks} {asked.request}", "")
         if len(topic(asked.request)) > 1 and not POINTING_BACK.search(asked.request):
             return asked
         found = "" if self.before.is_whole else shorten(self.before.value, _LONGEST_REMINDER)

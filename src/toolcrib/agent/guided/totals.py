@@ -5,8 +5,11 @@ from pathlib import PurePosixPath
 
 from toolcrib.agent.guided.calculating import calculated, set_up
 from toolcrib.agent.guided.evidence import Evidence
+from toolcrib.agent.guided.grammar import topic
 from toolcrib.agent.guided.numbers import FIGURE, numbers_in
 from toolcrib.agent.guided.step import Finding, Step
+from toolcrib.text.closest import stems_in
+from toolcrib.text.ranking import stem
 from toolcrib.text.urls import find_urls
 
 _ADDING = re.compile(r"\b(?:add(?:ed)? up|altogether|in total|total|combined|sum|plus)\b", re.I)
@@ -31,7 +34,10 @@ def worked_out(step: Step, question: str, evidence: list[Evidence]) -> Finding |
     else:
         expression = _sum_of_like_lines(step, question, evidence[0])
     if not expression:
-        facts = "\n".join(each.text for each in evidence)
+        lines = [line for each in evidence for line in each.text.split("\n")]
+        stems = [stem(word) for word in topic(question)]
+        asked_of = [line for line in lines if stems_in(line, stems) and re.search(r"\d", line)]
+        facts = "\n".join(asked_of if len(asked_of) > 1 else lines)
         expression = _if_plain(set_up(step, f"{facts}\n{question}"), question)
     return calculated(step, expression) if expression else None
 
@@ -40,7 +46,7 @@ def _if_plain(expression: str, question: str) -> str:
     """Given a page of figures, a small model finds some use for any of them."""
     sign = "-" if COMPARING.search(question) or _OWING.search(question) else "+"
     is_plain = re.fullmatch(rf"[\d.]+(?: ?[{sign}] ?[\d.]+)+", expression)
-    has_own_numbers = numbers_in(question) and re.search(r"\d ?[-+*/]", expression)
+    has_own_numbers = numbers_in(question) and re.fullmatch(r"[\d.() ]+[+*][\d.()+* ]+", expression)
     return expression if is_plain or has_own_numbers else ""
 
 
