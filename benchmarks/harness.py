@@ -74,9 +74,11 @@ class McpProcess:
     def request(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
         number = next(self._numbers)
         self._send({"id": number, "method": method, "params": params})
-        while (message := json.loads(self.process.stdout.readline())).get("id") != number:
-            pass
-        return message["result"]
+        for line in self.process.stdout:
+            # One peer lets npm print to the same pipe.
+            if line.startswith(b"{") and (message := json.loads(line)).get("id") == number:
+                return message["result"]
+        raise RuntimeError("The server has ended.")
 
     def call(self, tool: str, /, **arguments: Any) -> str:
         result = self.request("tools/call", {"name": tool, "arguments": arguments})

@@ -29,11 +29,13 @@ def main():
     parser.add_argument("--model", required=True, help="a GGUF file, or a server's URL")
     parser.add_argument("--part", choices=("held-out", "tuning"), default="held-out")
     parser.add_argument("--only", default="", help="a kind, a workspace or words of a request")
+    parser.add_argument("--every", type=int, default=1, help="take only every Nth request")
     parser.add_argument("--show", choices=("none", "failed", "all"), default="none")
     options = parser.parse_args()
     os.environ["TOOLCRIB_DENY_TOOLS"] = _OFF_THE_MACHINE
     tasks = [task for task in load_tasks() if task.part == options.part]
     tasks = [task for task in tasks if options.only in f"{task.kind} {task.workspace} {task.ask}"]
+    tasks = tasks[:: options.every]
     print_row(
         "Loop", "Done", "Multi-step", "Unasked changes", "Tokens", "Most, one step", "Seconds"
     )

@@ -5,6 +5,7 @@ from dataclasses import replace
 from toolcrib.agent.guided.checking import is_no_answer, is_off_topic, unfounded
 from toolcrib.agent.guided.evidence import Evidence
 from toolcrib.agent.guided.grammar import as_question, leans_on_context
+from toolcrib.agent.guided.numbers import numbers_in
 from toolcrib.agent.guided.sentences import Asked
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.guided.totals import needs_working_out, worked_out
@@ -34,6 +35,8 @@ def answer_from(step: Step, asked: Asked, evidence: list[Evidence]) -> Finding:
     is_a_sum = is_there and needs_working_out(question, evidence)
     if is_a_sum and (result := worked_out(step, question, evidence)) and result.ok:
         return replace(result, said=f"{result.said} (From {listed(sources)}.)", about=sources[:1])
+    if is_a_sum and (len(evidence) > 1 or numbers_in(question)):
+        return Finding(f"I could not work that out from {listed(sources)}.", False, about=sources)
     text = "\n\n".join(each.surest or each.text for each in evidence)
     answer = _ask(step, text, question) if is_there else ""
     if is_no_answer(answer, question) or unfounded(answer, f"{text} {step.text} {question}"):

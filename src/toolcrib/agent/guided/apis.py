@@ -21,7 +21,7 @@ _NAMING_THE_API = re.compile(
 def call_api(step: Step) -> Finding:
     ground = step.grounding
     docs = next(iter([*ground.urls, *(each.name for each in ground.subjects)]))
-    asked = without_remarks(_NAMING_THE_API.sub("", ground.wish).strip(" ,.:") or ground.wish)
+    asked = without_remarks(_NAMING_THE_API.sub("", ground.wish).strip(" ,.:-") or ground.wish)
     remarks = asked.remarks if leans_on_context(asked.request) else ""
     outcome = step.run("api_call", docs=docs, request=f"{remarks} {asked.request}".strip())
     if not outcome.ok or "body" not in outcome.data:

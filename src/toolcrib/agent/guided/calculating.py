@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
-from toolcrib.agent.guided.numbers import numbers_in
+from toolcrib.agent.guided.numbers import numbers_in, plain_figures
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.mentions import typed_part
+from toolcrib.agent.turn import GiveUp
 from toolcrib.text.tokens import shorten
 
 _SIGNS = {
@@ -21,6 +22,7 @@ _THEN_SCALED = re.compile(
     r"([\d.]+ ?(?:plus|minus|[-+]) ?[\d.]+), (?:then )?(?=divided|times|multi)"
 )
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_LONGEST_CALCULATION = 70
 _INSTRUCTION = "Write the calculation that answers the question. Don't work it out."
 _EXAMPLES = (
     ("Split 90 between 4 people", "90 / 4"),
@@ -36,7 +38,7 @@ _EXAMPLES = (
 
 
 def calculate(step: Step) -> Finding:
-    text = _without_separators(step.text)
+    text = plain_figures(step.text)
     earlier = shorten(step.before.value, 100) if _NUMBER.search(step.before.value) else ""
     expression = _spelled_out(text) or _using_every_number(step, _question(step, earlier, text))
     if not expression:
@@ -49,13 +51,9 @@ def calculated(step: Step, expression: str) -> Finding:
     return Finding(outcome.text, outcome.ok, value=str(outcome.data.get("result", "")))
 
 
-def _without_separators(text: str) -> str:
-    return re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
-
-
 def _using_every_number(step: Step, question: str) -> str:
     """A small model drops one number of three, and seldom does when they are listed."""
-    first, given = set_up(step, question), _NUMBER.findall(_without_separators(step.text))
+    first, given = set_up(step, question), _NUMBER.findall(plain_figures(step.text))
     if first and _uses(first, given):
         return first
     second = set_up(step, f"{question}\nUse {' and '.join(given)}.") if len(given) > 1 else ""
@@ -95,10 +93,13 @@ def _spelled_out(text: str) -> str:
 
 def set_up(step: Step, question: str) -> str:
     """Empty if the model brings in a number of its own."""
-    question = _without_separators(question)
+    question = plain_figures(question)
     examples = [(asked, {"calculation": answer}) for asked, answer in _EXAMPLES]
     schema = {"properties": {"calculation": {"type": "string"}}, "required": ["calculation"]}
-    chosen = step.turn.choose(_INSTRUCTION, examples, question, schema, 100)
+    try:
+        chosen = step.turn.choose(_INSTRUCTION, examples, question, schema, _LONGEST_CALCULATION)
+    except GiveUp:
+        return ""
     expression = str(chosen.get("calculation")).partition("=")[0].strip()
     given = {*map(float, _NUMBER.findall(question)), *numbers_in(question)}
     usual = {0.5, 1, 2, 3, 4, 7, 12, 24, 52, 60, 100, 365, 1000}

@@ -7,14 +7,16 @@ from toolcrib.agent.guided.step import Step
 from toolcrib.core.wordings import QUOTED
 from toolcrib.text.ranking import words
 
-_GAP = re.compile(r"<[\w ]+>|\[[a-z][\w ]+\]|\b[XN]\b")
+_GAP = re.compile(r"<[a-z][a-z ]+>")
 _WITH_THAT = re.compile(
-    r",? ?\b(?:(?:with|including|giving|and) (?:the|that|his|her|their|its)"
+    r",? ?\b(?:(?:with|including|giving) (?:the|that|his|her|their|its)"
     r"|(?:on|at|of|for|by) that) (?!(?:text|words?|lines?|file|folder)\b)"
     r"\w+(?: \w+)??(?: in it| on it)?(?=\W*$| (?:to|in|at)\b)",
     re.IGNORECASE,
 )
-_THAT_PERSON = re.compile(r"\b(?:him|her|them)\b(?! (?:to|in|into|on|as|at|down)\b)", re.I)
+_THAT_PERSON = re.compile(
+    r"\b(?:call|ring|phone|email|text|contact|chase) (?:him|her|them)\b", re.I
+)
 _PURPOSE = re.compile(r"\b(?:saying|reminding me to|reminder to|to) (?!the |my |our )(.+)", re.I)
 
 
@@ -33,7 +35,8 @@ def with_finding(step: Step, text: str) -> str:
     """`text` is the request without the file's name."""
     value, quotes = step.before.value, step.grounding.quotes
     purpose = _PURPOSE.search(_WITH_THAT.sub("", text))
-    own = quotes[0] if quotes else purpose[1].strip(" ,.?") if purpose else ""
+    purpose = purpose or re.search(f"({_THAT_PERSON.pattern}.*)", _WITH_THAT.sub("", text))
+    own = next(iter(quotes), purpose[1].strip(" ,.?") if purpose else "")
     if _GAP.search(own):
         return _GAP.sub(lambda _: value, own, count=1)
     return f"{own}: {value}" if own else value

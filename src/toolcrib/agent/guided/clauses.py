@@ -70,7 +70,8 @@ def _repeats_the_verb(before: str, after: str, workspace: Workspace) -> bool:
 def _is_new_step(before: str, joint: str, after: str, workspace: Workspace) -> bool:
     if all(" should be " in each and _names(each, workspace) for each in (before, after)):
         return True
-    if not (_asks(after) and any(map(_asks, grammar.parts(before)))):
+    has_asked = any(map(_asks, grammar.parts(before))) or grammar.RECKONING.match(before)
+    if not (has_asked and _asks(after)):
         return False
     named_before, named_after = _names(before, workspace), _names(after, workspace)
     points_back = POINTING_BACK.search(after) is not None
@@ -83,6 +84,8 @@ def _is_new_step(before: str, joint: str, after: str, workspace: Workspace) -> b
         return False
     is_a_look = is_question(after) or _LOOKING.match(grammar.plain(after))
     if is_a_look and not named_after and _is_an_opening(before, named_before):
+        return False
+    if is_question(before) and not named_before and _is_an_opening(after, named_after):
         return False
     if is_question(after) and not named_after and _leads_up_to(before, joint, after, named_before):
         return False

@@ -22,13 +22,15 @@ _VERBS = """
 EDIT_WORDS = frozenset(_VERBS.split()) | FILLER
 
 
-def open_for_edit(step: Step) -> tuple[str, str, str]:
+def open_for_edit(step: Step, *, may_search: bool = False) -> tuple[str, str, str]:
     """The file, the request without its name, and the part of its text that is meant."""
     ground = step.grounding
     files = [each for each in ground.subjects if not each.is_folder]
     files.sort(key=lambda each: (not each.exists, not each.is_certain, each.role != "place"))
     if not files or not (files[0].is_certain or files[0].role == "place" or not files[0].typed):
-        files = [_holding_the_line(step)]
+        files = _holding_the_line(step) if may_search else []
+    if not files:
+        raise GiveUp("Nothing was changed: say which file you mean, by its name.")
     wish = (
         ground.wish
         if "." in files[0].typed or not files[0].typed
@@ -40,7 +42,7 @@ def open_for_edit(step: Step) -> tuple[str, str, str]:
     return files[0].name, wish, shown.text
 
 
-def _holding_the_line(step: Step) -> Subject:
+def _holding_the_line(step: Step) -> list[Subject]:
     """As in "the pipeline timeout": one word is of the file's path, and another of its line."""
     said = [word for word in topic(re.sub(r"\bto \S+", "", step.text)) if word not in EDIT_WORDS]
     stems, held = [stem(word) for word in said], {}
@@ -49,9 +51,8 @@ def _holding_the_line(step: Step) -> Subject:
         if in_path and in_all - in_path:
             held[path] = len(in_all)
     best = [path for path, count in held.items() if count == max(held.values())]
-    if len(best) != 1 or held[best[0]] * 2 <= len(stems):
-        raise GiveUp("Nothing was changed: say which file you mean, by its name.")
-    return step.grounding.subject(best[0], "")
+    is_clear = len(best) == 1 and held[best[0]] * 2 > len(stems)
+    return [step.grounding.subject(best[0], "")] if is_clear else []
 
 
 def best_line(step: Step, wish: str, lines: list[str]) -> str:

@@ -37,20 +37,35 @@ _SWAP = re.compile(
 
 
 def edit(step: Step) -> Finding:
-    path, wish, text = open_for_edit(step)
+    path, wish, text = open_for_edit(step, may_search=True)
     wish = re.sub(r"(?<=\w)\?$", "", wish)
     wish = _MARKING.sub(r"set the status to \1", wish) if _STATUS.search(text) else wish
     verb, findings, sheet = wish.partition(" ")[0], [], Sheet.of(step, path)
     for at, part in enumerate([wish] if step.grounding.quotes else _NEXT_CHANGE.split(wish)):
         part = f"{verb} {part}" if at else part
-        change = (
-            _spelled_out_swap(step, part, text)
-            or _respelling(part, text)
-            or _line_change(step, part, text, sheet)
-        )
-        findings.append(Finding.of(step.run("file_edit", path=path, **change)))
-        text = text.replace(change["old"], change["new"])
+        for change in _changes(step, part, text, sheet):
+            findings.append(Finding.of(step.run("file_edit", path=path, **change)))
+            text = text.replace(change["old"], change["new"])
     return Finding.joined(findings)
+
+
+def _changes(step: Step, wish: str, text: str, sheet: Sheet | None) -> list[dict[str, Any]]:
+    lines = [line for line in lines_of(text) if len(line) < _LONGEST_LINE]
+    new_lines = sheet.changed_rows(wish, lines) if sheet else {}
+    if len(new_lines) > 1 and not re.search(r"\b(?:all|every|each|both)\b", wish, re.IGNORECASE):
+        raise GiveUp("Nothing was changed: several rows fit. Say which, or say all.")
+    if len(new_lines) > 1 and "[line" in text.lower():
+        raise GiveUp("Nothing was changed: the file is too long for me to go through whole.")
+    if not new_lines:
+        if swap := _spelled_out_swap(step, wish, text) or _respelling(wish, text):
+            return [swap]
+        is_by_number = lines_meant(wish)
+        new_lines = _new_line(
+            step, wish, sheet.lines_meant(wish, lines) if sheet and not is_by_number else lines
+        )
+    if any(old == new or (sheet and not sheet.fits(new)) for old, new in new_lines.items()):
+        raise GiveUp("Nothing was changed: I could not work out what the new text should be.")
+    return [_whole_line(old, new, text) for old, new in new_lines.items()]
 
 
 def _spelled_out_swap(step: Step, wish: str, text: str) -> dict[str, Any] | None:
@@ -93,14 +108,19 @@ def _respelling(wish: str, text: str) -> dict[str, Any] | None:
     return None
 
 
-def _line_change(step: Step, wish: str, text: str, sheet: Sheet | None) -> dict[str, Any]:
-    lines = [line for line in lines_of(text) if len(line) < _LONGEST_LINE]
+def _new_line(step: Step, wish: str, lines: list[str]) -> dict[str, str]:
+    stated = {line.strip(): new for line in lines if (new := with_stated_value(wish, line.strip()))}
+    if len(stated) == 1:
+        return stated
+    if re.search(r" to \W?\d[\d.,]*\W*$", wish):
+        lines = [line for line in lines if re.search(r"\d", line)] or lines
     is_only = lines_meant(wish) and len(lines) == 1
     old = (lines[0] if is_only else best_line(step, wish, lines)).strip()
-    new = sheet.changed_row(wish, old) if sheet else with_stated_value(wish, old)
-    new = new or ticked(wish, old) or with_new_value(step, wish, old) or rewritten(step, wish, old)
-    if new == old:
-        raise GiveUp("Nothing was changed: I could not work out what the new text should be.")
-    # With its line end, a line is not mistaken for the start of a longer one.
+    new = ticked(wish, old) or with_new_value(step, wish, old)
+    return {old: new or rewritten(step, wish, old)}
+
+
+def _whole_line(old: str, new: str, text: str) -> dict[str, Any]:
+    """With its line end, a line is not mistaken for the start of a longer one."""
     end = "\n" if text.count(old) > 1 and f"{old}\n" in text else ""
     return {"old": old + end, "new": new + end}

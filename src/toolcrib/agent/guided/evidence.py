@@ -80,6 +80,10 @@ def narrowed(turn: Turn, asked: Asked, source: str, result: str) -> Evidence:
     lead = scores[best] - max((scores[at] for at in best_first[1:]), default=0)
     is_sure = scores[best] > _SURE_LINE and lead > _CLEAR_LEAD and not besides
     is_sure &= _has_a_value(lines[best], stems)
+    labels = [at for at, line in enumerate(lines) if _has_the_label(line, asked.request)]
+    is_one_section = len({each for above in headings for each in above}) < 2
+    if len(labels) == 1 and (labels == [best] or (is_one_section and labels[0] in best_first[:3])):
+        best, is_sure = labels[0], " and " not in asked.request
     surest = "\n".join(lines[at] for at in (*headings[best], best)) if is_sure else ""
     return Evidence(source, text, lines[best].strip(), score, surest)
 
@@ -111,6 +115,13 @@ def _as_many_as_fit(turn: Turn, lines: list[str], wanted: list[int]) -> list[int
             break
         chosen.append(at)
     return sorted(chosen)
+
+
+def _has_the_label(line: str, question: str) -> bool:
+    """As "Phone: 555" has, of "What is the telephone number?"."""
+    label = re.match(r"\W*([\w ]{3,40}?) ?[:=] ?\S", line)
+    named = [word.removesuffix("s") for word in topic(label[1].replace("_", " "))] if label else []
+    return bool(named) and all(re.search(rf"{word}s?\b", question.lower()) for word in named)
 
 
 def _has_a_value(line: str, stems: list[str]) -> bool:

@@ -55,6 +55,7 @@ _NEGATION = re.compile(r"(?:don't|dont|do not|never|no need to)\b(?! forget| let
 _HEDGE = re.compile(
     r"\b(?:if(?! you| possible| needed| necessary| that's)|unless|actually,? (?:no|don't)"
     r"|never ?mind|changed my mind|second thoughts?|scratch that|no,? wait|wait,? no"
+    r"|not yet(?: though)?(?=[.!]|$)|but first|before (?:that|you do)"
     r"|(?<!tell me )(?<!me know )when i|once i|don't save)\b|\? no\b",
     re.IGNORECASE,
 )

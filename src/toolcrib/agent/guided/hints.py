@@ -47,12 +47,12 @@ def hinted_files(text: str, entries: Sequence[Path], root: Path) -> list[Hint]:
     phrases = [each for one, more in _PHRASE.findall(text) + owned for each in (one + more, one)]
     hints = []
     for path in entries:
-        own = _telling(path.stem)
+        own = telling_words(path.stem)
         shared = [said for said in spelled if _is_among(said, own)]
         is_telling = any(not re.fullmatch(KIND, word) for word in shared) or shared == own
         if not (shared and is_telling and path.is_file()):
             continue
-        whole_path = _telling(str(path.relative_to(root)))
+        whole_path = telling_words(str(path.relative_to(root)))
         fitting = (each for each in phrases if _describes(each, whole_path, shared))
         phrase = max(fitting, key=len, default="")
         if phrase or len(shared) * 2 >= len(own):
@@ -80,7 +80,7 @@ def singular(word: str) -> str:
     return word.removesuffix("s") if len(word) > 3 else word
 
 
-def _telling(text: str) -> list[str]:
+def telling_words(text: str) -> list[str]:
     joined = re.sub(r"\bto[ _-]do\b", "todo", text, flags=re.IGNORECASE)
     return [singular(word) for word in words(joined) if word not in FILLER]
 
@@ -94,15 +94,15 @@ def _is_among(said: str, names: list[str]) -> bool:
 
 
 def _describes(phrase: str, path_words: list[str], shared: list[str]) -> bool:
-    said = _telling(phrase)
+    said = telling_words(phrase)
     is_explained = all(_is_among(word, path_words) or _IDLE.fullmatch(word) for word in said)
     return is_explained and any(word in shared for word in said)
 
 
 def _is_only(hint: Hint, hints: list[Hint]) -> bool:
-    said = set(_telling(hint.typed))
+    said = set(telling_words(hint.typed))
     rivals = (each for each in hints if each != hint and each.score >= hint.score)
-    return not any(said & set(_telling(rival.typed)) for rival in rivals)
+    return not any(said & set(telling_words(rival.typed)) for rival in rivals)
 
 
 def _stretch(wanted: list[str], text: str) -> str:

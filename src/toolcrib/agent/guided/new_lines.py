@@ -107,6 +107,9 @@ def _is_faithful(old: str, new: str, wish: str) -> bool:
         if word not in known and not difflib.get_close_matches(word, before, 1, 0.6)
     ]
     lost = [word for word in before if word not in after and word not in words(wish)]
+    is_only_longer = new.strip().startswith(old) and not re.search(r"\b(?:add|append|end)", wish)
+    if "\n" in new.strip() or is_only_longer:
+        return False
     return (
         not invented and wish.lower() not in new.lower() and len(lost) <= max(2, len(before) // 3)
     )

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from toolcrib.agent.guided.file_types import is_kind, type_pattern
 from toolcrib.agent.guided.grammar import main_verb, topic, word_set
 from toolcrib.agent.guided.grounding import Subject
+from toolcrib.agent.guided.hints import telling_words
 from toolcrib.agent.guided.searching import find, list_folder, search
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.turn import GiveUp
@@ -85,6 +86,8 @@ def _meant(step: Step, target: Subject | None) -> list[str]:
     others = [each for each in ground.certain if each != target and each.role != "destination"]
     typed = [each for each in others if each.typed and (each.role == "object" or each.is_file)]
     is_described = BY_CONTENT.search(ground.without_names("")) and not typed
+    if doubtful := [each.name for each in typed if not _is_fully_described(each, step.text)]:
+        raise GiveUp(f"Nothing was changed: if you mean {listed(doubtful)}, say so by name.")
     if typed:
         return [each.name for each in typed]
     if (supplied := [each.name for each in others if not each.typed]) and not (
@@ -104,6 +107,20 @@ def _meant(step: Step, target: Subject | None) -> list[str]:
         name for name in found.about if not (target and is_there and _overlap(name, target.name))
     ]
     return _one_unless_several(step, names)
+
+
+def _is_fully_described(subject: Subject, text: str) -> bool:
+    """ "The meeting" is not meeting-notes.txt, and "the copy of the report" is not report.txt."""
+    if subject.is_spelled_out or subject.is_folder:
+        return True
+    path = PurePosixPath(subject.name)
+    said, in_path = set(telling_words(text)), set(telling_words(subject.name))
+    named = [word for word in telling_words(path.stem) if word.isalpha()]
+    unsaid = [word for word in named if not any(each.startswith(word) for each in said)]
+    variants = set(telling_words(subject.typed)) & {"copy", "draft", "version"}
+    is_another = variants - in_path and not said & in_path & {"old", "backup", "bak"}
+    is_of_another_type = said & {"pdf", "csv"} - in_path
+    return not (is_another or is_of_another_type or (unsaid and len(said & in_path) < 2))
 
 
 def _looked_up(step: Step, folders: list[str]) -> Finding:

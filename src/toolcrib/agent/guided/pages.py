@@ -8,6 +8,12 @@ from toolcrib.agent.guided.evidence import Evidence, narrowed, scores_of
 from toolcrib.agent.guided.step import Step
 
 _LINK = re.compile(r"\[([^\]\n]{1,200})\]\((https?://[^)\s]+)\)")
+# On some sites, opening such a link is enough to do it.
+_ACTS = re.compile(
+    r"(?:log|sign)[ _-]?(?:out|off|in|up)|subscri|delet|remov|cancel|confirm|vote|cart|buy|reset"
+    r"|approv|accept|restart|reboot|shutdown|toggle",
+    re.IGNORECASE,
+)
 _ANSWERING = 1.0
 _LINKS_WEIGHED, _LINKS_FOLLOWED = 100, 3
 
@@ -34,7 +40,8 @@ def _likely_links(step: Step, url: str, text: str) -> list[str]:
     labels = {
         link: f"{label} {urlsplit(link).path}"
         for label, link in _LINK.findall(text)[:_LINKS_WEIGHED]
-        if urlsplit(link)[:2] == site[:2] and not urlsplit(link).query
+        if urlsplit(link)[:2] == site[:2]
+        and not (urlsplit(link).query or _ACTS.search(f"{label} {link}"))
     }
     scores = scores_of(step.turn, step.asked.request, list(labels.values())) if labels else []
     return [link for _, link in sorted(zip(scores, labels, strict=True), reverse=True)][

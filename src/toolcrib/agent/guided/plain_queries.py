@@ -2,6 +2,8 @@
 
 import re
 
+from toolcrib.agent.guided.numbers import plain_figures
+from toolcrib.agent.guided.table_conditions import EXCLUDING
 from toolcrib.agent.guided.table_facts import TableFacts
 
 _MOST = "most|highest|largest|biggest|longest|tallest|heaviest|greatest|top|maximum|dearest"
@@ -21,8 +23,8 @@ _COMPARISONS = {
 _BEYOND = re.compile(
     r"\b(?:each|per|by|between|different|distinct|unique|percent\w*|share|ratio|median|difference"
     r"|second|third|recent\w*|latest|earliest|oldest|newest|youngest|first|last|since|before|after"
-    r"|year|month|week|today|yesterday|than|or|not|except|without|often|common|two|three|five"
-    r"|ten)\b|n't\b"
+    r"|year|month|week|today|yesterday|than|or|out of|often|common|two|three|five|ten)\b"
+    rf"|{EXCLUDING.pattern}"
 )
 # As in "on cars", where no cell says cars: all rows would be the wrong answer.
 _QUALIFIER = re.compile(
@@ -37,10 +39,10 @@ _MONEY = ("money", "revenue", "sales", "income", "on", "in", "overall", None)
 def plain_query(facts: TableFacts, question: str) -> str:
     """Empty unless the question has one of the forms, and no condition that would be missed."""
     said, number = question.lower(), facts.number_meant
-    conditions, rest = list(facts.conditions), facts.unexplained
+    conditions, rest = list(facts.conditions), plain_figures(facts.unexplained)
     for sign, phrases in _COMPARISONS.items():
-        if number and (found := re.search(rf"\b(?:{phrases}) \W?(\d[\d,]*(?:\.\d+)?)", rest)):
-            conditions.append(f"{number} {sign} {found[1].replace(',', '')}")
+        if number and (found := re.search(rf"\b(?:{phrases}) \W?(\d+(?:\.\d+)?)", rest)):
+            conditions.append(f"{facts.compared_with(float(found[1]))} {sign} {found[1]}")
             rest = rest.replace(found[0], "")
     in_time = _IN_TIME.search(said) if facts.date_meant else None
     rest = _IN_TIME.sub("", rest) if in_time else rest
@@ -61,14 +63,23 @@ def plain_query(facts: TableFacts, question: str) -> str:
     if re.search(r"\b(?:average|avg|mean)\b", said):
         return f"SELECT avg({number}) {rows}" if number else ""
     if re.search(r"\b(?:how many|count|number of)\b", said) and not facts.counted_in(said):
-        return f"SELECT count(*) {rows}" if not facts.may_count_a_number(said) else ""
+        return "" if facts.may_count_a_number(said) else f"SELECT {_count(facts, said)} {rows}"
     if _SUMMING.search(said) or facts.counted_in(said):
         number = facts.counted_in(said) if "(" not in number and facts.counted_in(said) else number
         return f"SELECT sum({number}) {rows}" if number else ""
     if "(" in number and conditions:
         return f"SELECT *, {number} AS remaining {rows}"
     wanted = [name for name in facts.named_columns if not any(name in each for each in conditions)]
-    return f"SELECT {', '.join(wanted) or _who(facts, said)} {rows}" if conditions else ""
+    if (who := _who(facts, said)) != "*" and not any(map(facts.is_category, wanted)):
+        wanted = [who]
+    return f"SELECT {', '.join(wanted) or '*'} {rows}" if conditions else ""
+
+
+def _count(facts: TableFacts, said: str) -> str:
+    """ "How many teams" is not how many rows name a team."""
+    counted = re.search(r"\bhow many (\w+)s\b", said)
+    is_a_column = counted and counted[1] in facts.named_columns and facts.is_category(counted[1])
+    return f"count(DISTINCT {counted[1]})" if counted and is_a_column else "count(*)"
 
 
 def _who(facts: TableFacts, said: str) -> str:
@@ -85,6 +96,9 @@ def _extreme(facts: TableFacts, said: str, extreme: re.Match[str], rows: str) ->
         "expensive",
         "costly",
     )
+    if re.search(r"\b(?:average|avg|mean)\b", said):
+        by_mean = f"SELECT {group}, avg({number}) {rows} GROUP BY 1 ORDER BY 2 {order} LIMIT 1"
+        return by_mean if group and number else ""
     if group and (is_of_many or _SUMMING.search(said)):
         is_amount = _SUMMING.search(said) or extreme[2] in _MONEY or number in facts.named_columns
         measure = f"sum({number})" if is_amount else "count(*)"

@@ -69,7 +69,13 @@ def is_possible(step: Step, may_act: bool, use: str) -> bool:
         is_for_us = re.search(r"\b(?:tell|show|give) me\b", step.text, re.IGNORECASE)
         if use in _FREE:
             return may_act and not is_for_us
-        return not (has_subject or _OF_THE_USER.search(step.text) or _is_about_history(ground))
+        follows_a_file = step.earlier_words and step.before.about
+        return not (
+            has_subject
+            or follows_a_file
+            or _OF_THE_USER.search(step.text)
+            or _is_about_history(ground)
+        )
     tool = step.turn.session.runtime.catalogue.lookup(name)
     if tool is None or name in _REPLACED or tool.effect is Effect.FORWARDS:
         return False
@@ -80,8 +86,11 @@ def is_possible(step: Step, may_act: bool, use: str) -> bool:
         return False
     if step.before.is_whole and not may_act and not any(s.typed for s in ground.certain):
         return use == "file_read"  # After "open it", the question is about what was opened.
-    if tool.effect in LOOKS and _is_about_history(ground) and not name.startswith("git_"):
-        return False
+    if _is_about_history(ground) and (tool.effect in LOOKS or not may_act):
+        is_of_changes = re.search(r"\b(?:not|yet|diff|change[sd])\b|n't", step.text)
+        return name == "git_log" or bool(
+            is_of_changes and name.startswith("git_") and tool.effect in LOOKS
+        )
     if may_act and tool.effect in LOOKS and has_a_new_target(step):
         return False
     if use in _FREE:
@@ -222,7 +231,11 @@ def _seeks_files(step: Step) -> bool:
     named = sum("." in each.typed for each in step.grounding.certain)
     if not named and re.match(r"(?:what|when|who|why)\b", step.asked.request, re.IGNORECASE):
         return bool(_OF_A_FILE.search(step.text) or type_pattern(step.grounding))
-    return named == 0 or (named == 1 and not RECKONING.search(step.text))
+    asks_where = re.search(
+        r"\b(?:where|wheres|folder|directory|exist|path|there|have)", step.text, re.I
+    )
+    is_of_its_text = RECKONING.search(step.text) or (is_question(step.text) and not asks_where)
+    return named == 0 or (named == 1 and not is_of_its_text)
 
 
 def _counts_lines(step: Step) -> bool:

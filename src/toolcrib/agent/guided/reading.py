@@ -16,8 +16,8 @@ from toolcrib.agent.guided.surveying import is_table, survey
 from toolcrib.agent.guided.totals import COMPARING
 from toolcrib.text.ranking import words
 
-_ENOUGH_EVIDENCE = 0.75
-_NEARLY_AS_GOOD, _CLOSE = 0.05, 0.3
+_ENOUGH_EVIDENCE, STRONG_EVIDENCE = 0.75, 1.0
+_CLOSE = 0.3
 _OF_A_SITE = ("site", "website", "web")
 _END_LINES = re.compile(
     rf"\b(first|top|last|final|bottom) (?:({NUMBER}) )?(?:lines?|entr|rows?)", re.I
@@ -93,8 +93,15 @@ def _answer_with(step: Step, evidence: list[Evidence]) -> Finding:
     if is_table(evidence[0].source):
         return query_table(step, evidence[0].source)
     texts = [each for each in evidence[:2] if not is_table(each.source)]
-    margin = _CLOSE if COMPARING.search(step.text) else _NEARLY_AS_GOOD
-    best = [each for each in texts if texts[0].score - each.score < margin]
+    # Given two like files, a small model mixes them up.
+    needs_both = COMPARING.search(step.text) or re.search(
+        r"\b(?:and|all|both)\b", step.asked.request
+    )
+    best = (
+        [each for each in texts if texts[0].score - each.score < _CLOSE]
+        if needs_both
+        else texts[:1]
+    )
     return answer_from(step, step.asked, best)
 
 
@@ -102,7 +109,7 @@ def _or_elsewhere(step: Step, finding: Finding) -> Finding:
     """A file that was not spelled out was only our guess at where to look."""
     ground = step.grounding
     is_given = ground.urls or step.before.is_whole
-    if finding.ok or is_given or any(each.is_spelled_out for each in ground.certain):
+    if finding.ok or is_given or any(re.search(r"[./\d]", each.typed) for each in ground.certain):
         return finding
-    elsewhere = look_everywhere(step, tried=[each.name for each in ground.certain])
+    elsewhere = look_everywhere(step, STRONG_EVIDENCE, [each.name for each in ground.certain])
     return elsewhere if elsewhere.ok else finding

@@ -1,6 +1,7 @@
 """Steps that take a line, a sentence or a word out of a file."""
 
 import re
+from itertools import takewhile
 
 from toolcrib.agent.guided.edit_places import EDIT_WORDS, best_line, open_for_edit
 from toolcrib.agent.guided.evidence import lines_of
@@ -12,6 +13,7 @@ from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.turn import GiveUp
 from toolcrib.text.ranking import stem, words
 
+_AS_WELL = re.compile(r" (?:too|as well)\W*$")
 _PLAIN_WORDS = word_set(
     "just him her row sentence phrase task one now too also scratch knock wipe ditch starts number"
 )
@@ -26,6 +28,8 @@ def remove_text(step: Step) -> Finding:
         if not _stems(wish):
             # The remarks of the step before say what "it" is.
             wish = f"{without_remarks(step.earlier_words).remarks} {wish}"
+        added = [each for each in parts(wish)[1:] if _AS_WELL.search(each) and not is_order(each)]
+        also = [_lines_described(lines, _AS_WELL.sub("", each), []) for each in added]
         lines = _lines_described(lines, wish, step.grounding.quotes)
         is_every = re.search(
             r"\b(?:all|every|each|lines|entries|any|everywhere)\b", wish, re.IGNORECASE
@@ -33,6 +37,7 @@ def remove_text(step: Step) -> Finding:
         if is_every and not step.turn.steps[-1].data.get("complete"):
             raise GiveUp(f"Nothing was changed: {path} is too long for me to go through whole.")
         lines = lines if is_every or len(lines) < 2 else [best_line(step, wish, lines)]
+        lines += [each[0] for each in also if lines and len(each) == 1]
     if not lines:
         raise GiveUp(f"Nothing was changed: I could not find that in {path}.")
     findings = []
@@ -57,9 +62,10 @@ def _stems(text: str) -> list[str]:
 
 
 def _lines_described(lines: list[str], wish: str, quotes: list[str]) -> list[str]:
-    """Every word of the order must be there. Of a remark before it, as many as may be."""
+    """Every word of the order must be there. Of the remark just before it, as many as may be."""
     ordered = _stems(" ".join(quotes) or " ".join(map(plain, filter(is_order, parts(wish)))))
-    wanted = ordered or _stems(wish)
+    remarks = takewhile(lambda part: not is_order(part), parts(wish))
+    wanted = ordered or next(filter(None, map(_stems, reversed([*remarks]))), _stems(wish))
     held = [sum(bool(re.search(rf"\b{word}", line.lower())) for word in wanted) for line in lines]
     needed = len(ordered) or max([1, *held])
     return [line for line, count in zip(lines, held, strict=True) if count >= needed]

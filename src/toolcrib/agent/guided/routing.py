@@ -42,12 +42,14 @@ _PERSONAL_QUESTION = re.compile(r"\b(?:what|when|where|which|who|how)\b.*\b(?:my
 _UNWANTED = re.compile(
     r"\b(?:can go|junk|no longer (?:need|want)|n't (?:need|want)|done with)", re.I
 )
-_SCALING = re.compile(r"\b(?:comes? to|(?:a|per|whole) (?:year|month|week)|double|half)\b", re.I)
+_SCALING = re.compile(
+    r"\b(?:comes? to|(?:a|per|whole) (?:year|month|week)|double|half|work out|calculate)\b", re.I
+)
 _OF_FILES = re.compile(
     r"\b(?:files?|documents?|(?:spread)?sheets?|folder|path|mention\w*|where|search|saved)\b", re.I
 )
 _WEIGHT_OF_VERB = 0.5
-_COST_OF_STRAY_WORD = 0.2
+_COST_OF_STRAY_IN_A_LOOK, _COST_OF_STRAY_IN_A_CHANGE = 0.2, 0.12
 _MOST_STRAY_WORDS = 3
 _COST_OF_ONLY_LOOKING = 0.3
 _WISHED_FOR = word_set(
@@ -105,10 +107,10 @@ def _scores(step: Step, fits: dict[str, Fit], looking_only: bool) -> dict[str, f
     for fit in fits.values():
         tool = catalogue.lookup(fit.use.partition("/")[0])
         if _is_asked_for(step, tool, fit, verb, said):
-            strays = _stray_words(tool, fit.use, said) if tool else 0
+            strays = _cost_of_stray_words(tool, fit.use, said) if tool else 0
             usualness = _WEIGHT_OF_USUALNESS * log(len(wordings().get(fit.use, ())) + 3)
             typicality = _WEIGHT_OF_VERB * _typicality(verb).get(fit.use, 0)
-            scores[fit.use] = fit.score + usualness + typicality - _COST_OF_STRAY_WORD * strays
+            scores[fit.use] = fit.score + usualness + typicality - strays
             if wants_change and (tool is None or tool.effect in LOOKS):
                 scores[fit.use] -= _COST_OF_ONLY_LOOKING
     return scores
@@ -117,6 +119,9 @@ def _scores(step: Step, fits: dict[str, Fit], looking_only: bool) -> dict[str, f
 def _is_in_doubt(step: Step, fit: Fit) -> bool:
     """Wording alone can't tell "the upload speed" in a contract from that of a torrent."""
     tool = step.turn.session.runtime.catalogue.lookup(fit.use.partition("/")[0])
+    is_a_remark = re.match(r"(?:i|we|my)\b", step.text, re.IGNORECASE) and not only_asks(step.text)
+    if step.pasted or (tool is None and is_a_remark):
+        return False
     if fit.use == "math_calculate":
         return len(numbers_in(step.text)) < 2 and not _goes_on_from_a_number(step)
     if fit.use == CANNOT and CANNOT in _typicality(main_verb(step.text)):
@@ -245,7 +250,7 @@ def _is_a_wish(step: Step, verb: str) -> bool:
     return bool(puts_something) or states_a_wish(step.text)
 
 
-def _stray_words(tool: Tool, use: str, said: str) -> int:
+def _cost_of_stray_words(tool: Tool, use: str, said: str) -> float:
     """In "how big is the deposit in lease.pdf", a tool that only tells sizes leaves one over."""
     listed = {name for name, parameter in tool.parameters.items() if parameter.listed}
     if not listed <= _NAMING_PARAMETERS:
@@ -253,4 +258,5 @@ def _stray_words(tool: Tool, use: str, said: str) -> int:
     known = " ".join([tool.name, tool.summary, tool.keywords, *wordings().get(use, ())])
     stems = {word[:4] for word in words(generalised(known))}
     strays = [word for word in topic(said) if stem(word)[:4] not in stems and word.isalpha()]
-    return min(len(strays), _MOST_STRAY_WORDS)
+    cost = _COST_OF_STRAY_IN_A_LOOK if tool.effect in LOOKS else _COST_OF_STRAY_IN_A_CHANGE
+    return cost * min(len(strays), _MOST_STRAY_WORDS)

@@ -7,14 +7,22 @@ from dataclasses import dataclass
 
 from toolcrib.agent.guided.copying import span_schema
 from toolcrib.agent.guided.evidence import lines_of
+from toolcrib.agent.guided.grammar import topic
+from toolcrib.agent.guided.hints import telling_words
+from toolcrib.agent.guided.numbers import plain_figures
 from toolcrib.agent.guided.step import Step
+from toolcrib.agent.turn import GiveUp
 from toolcrib.formats.tables.writing import inert
-from toolcrib.text.ranking import FILLER, words
+from toolcrib.text.ranking import stem, words
 
 _ROWS_SAMPLED = 50
 _MOST_COLUMNS_FILLED = 8
 _FIGURE = re.compile(r"-?\d+(?:\.\d+)?")
-_NEW_VALUE = re.compile(r".*\b(?:to|as|is now|should be) \W?(.+?)['\"]?(?: now| instead)?\.?")
+_NEW_VALUE = re.compile(
+    r"(?P<row>.*?)(?: from (?P<old>\S+))? (?:to|as|is now|should be) "
+    r"['\"]?(?P<new>(?:(?!\. | to ).)+?)"
+    r"['\"]?(?: now| instead)?(?:\.?$|\. )"
+)
 
 
 @dataclass(frozen=True)
@@ -37,40 +45,74 @@ class Sheet:
 
     def new_row(self, step: Step, text: str) -> str:
         parts = self._cells(text) if self.separator in text else text.split(", ")
-        if len(parts) != len(self.columns):
-            parts = self._sorted_by_model(step, text) or parts
-        if len(parts) != len(self.columns):
-            return text
-        return self._line([inert(self._bare(part, at)) for at, part in enumerate(parts)])
+        is_whole = len(parts) == len(self.columns)
+        parts = self._by_label(parts) if is_whole else self._sorted_by_model(step, text)
+        line = self._line([self._bare(part, at) for at, part in enumerate(parts)])
+        if not self.fits(line) or sum(map(bool, parts)) < 2:
+            raise GiveUp(f"Nothing was written: give the row as {', '.join(self.columns)}.")
+        return line
 
-    def changed_row(self, wish: str, line: str) -> str | None:
-        """The column is the one that is named, or the one that has the new value already."""
-        cells, new = self._cells(line), _NEW_VALUE.fullmatch(wish)
-        if not new or len(cells) != len(self.columns):
-            return None
-        said = {word.rstrip("s") for word in words(wish[: new.start(1)])} - FILLER
-        places = range(len(cells))
-        named = [
-            at for at in places if said & {word.rstrip("s") for word in words(self.columns[at])}
-        ]
-        known = [at for at in places if any(row[at].lower() == new[1].lower() for row in self.rows)]
+    def changed_rows(self, wish: str, lines: list[str]) -> dict[str, str]:
+        """Each old line with its new one. Empty unless it is plain which column is meant."""
+        if not (change := _NEW_VALUE.match(wish)):
+            return {}
+        changed = {}
+        for line in self.lines_meant(change["row"], lines):
+            cells = self._cells(line)
+            if (at := self._column_meant(change["row"], change["new"], cells)) is None:
+                return {}
+            if change["old"] and change["old"].lower() != cells[at].lower():
+                raise GiveUp(f"Nothing was changed: that row has {cells[at]}, not {change['old']}.")
+            cells[at] = self._bare(change["new"], at)
+            changed[line] = self._line(cells)
+        return changed
+
+    def lines_meant(self, wish: str, lines: list[str]) -> list[str]:
+        said = [stem(word) for word in topic(wish)]
+        rows = [line for line in lines if self._cells(line) != self.columns and self.fits(line)]
+        held = [len({*map(stem, words(line))} & {*said}) for line in rows]
+        return [line for line, count in zip(rows, held, strict=True) if 0 < count == max(held)]
+
+    def fits(self, line: str) -> bool:
+        """It has every column, and numbers where the other rows have them."""
+        cells = self._cells(line)
+        return len(cells) == len(self.columns) and all(
+            not cell or _FIGURE.fullmatch(cell) or not self._has_figures(at)
+            for at, cell in enumerate(cells)
+        )
+
+    def _column_meant(self, said: str, new: str, cells: list[str]) -> int | None:
+        """The one that is named, or the one that has the new value already."""
+        spoken, places = set(telling_words(said)), range(len(cells))
+        named = [at for at in places if spoken & set(telling_words(self.columns[at]))]
         # A column whose cell is said as well only tells which row is meant.
-        named = [at for at in named if not set(words(cells[at])) <= said]
+        named = [at for at in named if not set(telling_words(cells[at])) <= spoken or not cells[at]]
+        known = [at for at in places if any(row[at].lower() == new.lower() for row in self.rows)]
         meant = [at for at in named if at in known] or named or known
-        if len(meant) != 1:
-            return None
-        cells[meant[0]] = inert(self._bare(new[1], meant[0]))
-        return self._line(cells)
+        return meant[0] if len(meant) == 1 else None
+
+    def _by_label(self, parts: list[str]) -> list[str]:
+        """A part such as "price 8" goes to its column, and the others fill the rest in order."""
+        labelled: dict[int, str] = {}
+        for at, column in enumerate(self.columns):
+            label = rf"\s*{re.escape(column)}:? \S"
+            if found := [part for part in parts if re.match(label, part, re.IGNORECASE)]:
+                labelled[at] = found[0]
+        others = iter([part for part in parts if part not in labelled.values()])
+        return [labelled.get(at) or next(others, "") for at in range(len(parts))]
+
+    def _has_figures(self, at: int) -> bool:
+        cells = [row[at] for row in self.rows if row[at]]
+        return bool(cells) and all(map(_FIGURE.fullmatch, cells))
 
     def _bare(self, part: str, at: int) -> str:
         """Without its column's name or a unit, and spelled as the other rows spell it."""
-        others = [row[at] for row in self.rows if row[at]]
-        figures = _FIGURE.findall(re.sub(r"(?<=\d),(?=\d{3}\b)", "", part))
-        if others and all(map(_FIGURE.fullmatch, others)) and len(figures) == 1:
+        figures = _FIGURE.findall(plain_figures(part))
+        if self._has_figures(at) and len(figures) == 1:
             return str(figures[0])
         label = "|".join(map(re.escape, words(self.columns[at]))) or "$^"
         bare = re.sub(rf"^(?:(?:{label})(?: is)?:? )+", "", part.strip(), flags=re.IGNORECASE)
-        return next((other for other in others if other.lower() == bare.lower()), bare)
+        return next((row[at] for row in self.rows if row[at].lower() == bare.lower()), inert(bare))
 
     def _sorted_by_model(self, step: Step, text: str) -> list[str]:
         if len(set(self.columns)) != len(self.columns) or len(self.columns) > _MOST_COLUMNS_FILLED:
@@ -87,7 +129,7 @@ class Sheet:
         return cells if sum(map(len, cells)) <= len(text) else []
 
     def _cells(self, line: str) -> list[str]:
-        return next(csv.reader([line], delimiter=self.separator))
+        return next(csv.reader([line], delimiter=self.separator), [])
 
     def _line(self, cells: list[str]) -> str:
         line = io.StringIO()

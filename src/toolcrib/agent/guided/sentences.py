@@ -7,12 +7,14 @@ from toolcrib.agent.guided.grammar import DICTATION, OPENING, is_order, is_quest
 from toolcrib.core.wordings import QUOTED
 
 _BREAK = re.compile(
-    r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)[.?!]+\s+|[,;]\s+(?:(?:so|but) )?|\s+-\s+"
+    r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)(?<![.?!])[.?!]+\s+"
+    r"|[,;]\s+(?:(?:so|but) )?|\s+-\s+"
     r"| so (?!far|that)| and (?=tell |see |remind |let me know|find out )"
 )
 _SETS_THE_TERMS = re.compile(
     r"(?:in|on|at|for|from|of|among|between|during|with|per|if|across|since|according)\b", re.I
 )
+_NARROWS = re.compile(r"(?:only|just|for|but|except|excluding|ignoring|not counting)\b", re.I)
 _REASON = re.compile(r", (?:as|because|since) (?=(?:i|we|it|they|he|she)\b)", re.IGNORECASE)
 
 
@@ -36,7 +38,9 @@ def without_remarks(clause: str) -> Asked:
     first, last = asking[0], max([asking[0], *(at for at in asking if topic(plain(pieces[at])))])
     while first and _SETS_THE_TERMS.match(pieces[first - 1]):
         first -= 1
-    while last < len(breaks) and breaks[last][0][0] not in ".?!":
+    while last < len(breaks) and (
+        breaks[last][0][0] not in ".?!" or _NARROWS.match(pieces[last + 1])
+    ):
         last += 1
     runs_to_the_end = last == len(breaks) or DICTATION.search(clause)
     stop = len(clause) if runs_to_the_end else starts[last + 1]

@@ -13,7 +13,7 @@ from toolcrib.text.closest import stems_in
 from toolcrib.text.ranking import stem
 
 _FILES_READ = 3
-_WORTH_OF_FIGURES = 0.3
+_WORTH_OF_FIGURES, _WORTH_OF_FIRST_FOUND = 0.3, 0.15
 
 
 def files_speak_of(step: Step) -> bool:
@@ -33,8 +33,8 @@ def files_speak_of(step: Step) -> bool:
 
 def survey(step: Step) -> list[Evidence]:
     """Best first."""
-    hinted = [each.name for each in step.grounding.files]
-    names = dict.fromkeys([*list(mentions(step))[:_FILES_READ], *hinted])
+    hinted, mentioning = [each.name for each in step.grounding.files], list(mentions(step))
+    names = dict.fromkeys([*mentioning[:_FILES_READ], *hinted])
     evidence = _remembered(step)
     for name in names:
         if (outcome := step.run("file_read", path=name, about=" ".join(step.asked).strip())).ok:
@@ -42,7 +42,9 @@ def survey(step: Step) -> list[Evidence]:
 
     def worth(each: Evidence) -> float:
         has_figures = is_table(each.source) or FIGURE.fullmatch(each.best_line)
-        return each.score + _WORTH_OF_FIGURES * bool(has_figures and _reckons(step))
+        # The search knows which words are rare, and one file's lines don't.
+        for_rarity = _WORTH_OF_FIRST_FOUND * (each.source in mentioning[:1])
+        return each.score + for_rarity + _WORTH_OF_FIGURES * bool(has_figures and _reckons(step))
 
     return sorted((replace(each, score=worth(each)) for each in evidence), key=lambda e: -e.score)
 

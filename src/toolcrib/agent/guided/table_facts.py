@@ -8,8 +8,8 @@ from typing import Any
 
 from toolcrib.agent.guided.grammar import topic
 from toolcrib.agent.guided.numbers import NUMBER
+from toolcrib.agent.guided.table_conditions import EXCLUDING, conditions_in, kind_of, literal
 from toolcrib.models.embedding import Embedder
-from toolcrib.text.closest import WEEKDAYS
 from toolcrib.text.ranking import FILLER, stem, words
 
 _MOST_VALUES_SHOWN = 4
@@ -31,8 +31,6 @@ _A_TIME_OR_AMOUNT = re.compile(
     re.IGNORECASE,
 )
 _RESERVED = {"order", "group", "table", "end", "from", "to", "when", "desc", "in", "limit", "by"}
-_EXCLUDING = re.compile(r"\b(?:not|except|other than|excluding|without|apart|outside)\b|n't\b")
-_YES, _NO = ("yes", "y", "true"), ("no", "n", "false")
 
 
 def quoted_name(name: str) -> str:
@@ -67,22 +65,9 @@ class TableFacts:
     @cached_property
     def conditions(self) -> list[str]:
         """One for each column that holds a value which the question names."""
-        if _EXCLUDING.search(self._question) and not self._flags:
-            return self._denied
-        return self._conditions_in(self._question) or self._conditions_in(self._context)
-
-    @cached_property
-    def _denied(self) -> list[str]:
-        """Only where it is plain which value the "not" is of."""
-        parts = re.split(r"\bnot (?:yet |been )*(\w+)", self._question)
-        denied = self._conditions_in(parts[1]) if len(parts) == 3 else []
-        if len(denied) != 1 or " = '" not in denied[0]:
-            return []
-        return [denied[0].replace(" = ", " <> ", 1), *self._conditions_in(parts[0] + parts[2])]
-
-    def _conditions_in(self, text: str) -> list[str]:
-        found = (self._condition(name, values, text) for name, values in self._columns.items())
-        return [*filter(None, found)] if text else []
+        found = conditions_in(self._question, self._columns)
+        is_open = not (found or EXCLUDING.search(self._question))
+        return conditions_in(self._context, self._columns) if is_open else found
 
     @cached_property
     def named_columns(self) -> list[str]:
@@ -102,6 +87,8 @@ class TableFacts:
         left = _WHAT_IS_LEFT.search(self._question)
         if left and left[0].lower() not in " ".join(self._columns) and (gap := self._gap(numbers)):
             return gap
+        if left and not self.conditions:
+            numbers = [name for name in numbers if not _A_PART.search(name)]
         if named := [name for name in self.named_columns if name in numbers]:
             return named[0]
         if len(numbers) < 2 or self._embedder is None:
@@ -126,7 +113,7 @@ class TableFacts:
 
     @cached_property
     def date_meant(self) -> str:
-        dates = [name for name, values in self._columns.items() if _kind(values) == "date"]
+        dates = [name for name, values in self._columns.items() if kind_of(values) == "date"]
         named = [name for name in self.named_columns if name in dates]
         return next(iter(named or dates), "") if named or len(dates) == 1 else ""
 
@@ -134,7 +121,7 @@ class TableFacts:
     def unexplained(self) -> str:
         """The question without the words that its conditions and columns account for."""
         months = " ".join(calendar.month_name) if "month(" in " ".join(self.conditions) else ""
-        denials = "not" if self._flags or self._denied else ""
+        denials = " ".join(EXCLUDING.findall(self._question)) if self.conditions else ""
         known = {
             word.rstrip("s")
             for word in words(" ".join([*self.conditions, *self._columns, months, denials]))
@@ -160,25 +147,37 @@ class TableFacts:
     @property
     def name_column(self) -> str:
         """The column that says who or what a row is about."""
-        texts = [name for name, values in self._columns.items() if _kind(values) == "text"]
+        texts = [name for name, values in self._columns.items() if kind_of(values) == "text"]
         return next((name for name in texts if "name" in name), next(iter(texts), ""))
+
+    def compared_with(self, figure: float) -> str:
+        """In "the pay of those over 40", 40 is an age, since no pay is near it."""
+        spanning = []
+        for name in filter(self.is_number, self._columns):
+            figures = [value for value in self._columns[name] if value is not None]
+            if min(figures) <= figure <= max(figures) and not _LABEL.search(name):
+                spanning.append(name)
+        return spanning[0] if len(spanning) == 1 else self.number_meant
 
     def is_category(self, column: str) -> bool:
         values = self._columns[column]
-        return _kind(values) == "text" and len(set(map(str, values))) < len(values)
+        return kind_of(values) == "text" and len(set(map(str, values))) < len(values)
 
     def is_number(self, column: str) -> bool:
-        return _kind(self._columns.get(column.lower(), [])) == "number"
+        return kind_of(self._columns.get(column.lower(), [])) == "number"
 
     def counted_in(self, question: str) -> str:
         """The column of numbers that "how many" is said of, if there is one."""
-        counted = re.search(r"\bhow many (\w+)", question.lower())
+        counted = re.search(r"\bhow many (\w+)(?: (\w+s)\b)?", question.lower())
         if not counted:
             return ""
         numbers = [
             name for name in self._columns if self.is_number(name) and "id" not in words(name)
         ]
-        named = [name for name in numbers if counted[1][:4] in name and len(counted[1]) > 3]
+        said = [
+            word[:4] for word in counted.groups() if word and len(word) > 3 and word not in FILLER
+        ]
+        named = [name for name in numbers if any(word in name for word in said)]
         # "How many roses" is not how many rows say rose, where each row has a quantity.
         is_of_a_value = any(
             stem(word) in " ".join(self.conditions).lower() for word in topic(question)
@@ -197,25 +196,14 @@ class TableFacts:
             source = f"(SELECT * FROM {source} WHERE {' AND '.join(forgotten)})"
         return re.sub(r"\bFROM t\b", lambda _: f"FROM {source}", sql, flags=re.IGNORECASE)
 
-    @cached_property
-    def _flags(self) -> dict[str, dict[bool, Any]]:
-        """The yes-or-no columns that the question names, with their two values."""
-        flags = {}
-        for name, values in self._columns.items():
-            spelled = {str(value).lower() in _YES: value for value in values if value is not None}
-            is_flag = all(str(value).lower() in _YES + _NO for value in values if value is not None)
-            if is_flag and len(spelled) == 2 and words(name)[-1] in self._question.lower():
-                flags[name] = spelled
-        return flags
-
     def _described(self, values: list[Any]) -> str:
         """Values show only where one may be meant, as a small model filters by any it sees."""
-        if (kind := _kind(values)) != "text":
+        if (kind := kind_of(values)) != "text":
             return f" ({kind})"
         distinct = [value for value in dict.fromkeys(values) if isinstance(value, str)]
         if len(distinct) > _MOST_VALUES_SHOWN or not any(map(self._may_be_meant, distinct)):
             return ""
-        return f" ({' or '.join(_literal(value[:30]) for value in distinct)})"
+        return f" ({' or '.join(literal(value[:30]) for value in distinct)})"
 
     def _may_be_meant(self, value: str) -> bool:
         """Such as "unpaid", where the question says "outstanding"."""
@@ -242,38 +230,14 @@ class TableFacts:
                 return "TRUE"
             if value[:1].isdigit():
                 return test[0] if is_asked or _A_TIME_OR_AMOUNT.search(self._question) else "TRUE"
-            return test[0] if is_asked or self._may_be_meant(value) else "TRUE"
+            is_like = self._may_be_meant(value) and not table.lower().startswith(value.lower())
+            return test[0] if is_asked or is_like else "TRUE"
 
         sql = _FILTER.sub(kept, sql)
         for made_up in ("name", "item"):
             if self.name_column and made_up not in self._columns:
                 sql = re.sub(rf"(?<![\w']){made_up}(?![\w'])", self.name_column, sql)
         return sql
-
-    def _condition(self, name: str, values: list[Any], text: str) -> str:
-        said = text.lower()
-        if name in self._flags:
-            is_denied = _EXCLUDING.search(said) or re.search(rf"\b(?:un|in){words(name)[-1]}", said)
-            return f"{name} = {_literal(self._flags[name][not is_denied])}"
-        if _kind(values) == "date":
-            months = enumerate(month.lower() for month in calendar.month_name[1:])
-            named = [at + 1 for at, month in months if re.search(rf"\b{month}\b(?! i\b)", said)]
-            return (
-                f"month({name}) = {named[0]}"
-                if len(named) == 1 and not re.search(r"\d", said)
-                else ""
-            )
-        texts = dict.fromkeys(value for value in values if isinstance(value, str))
-        texts = {each: None for each in texts if len(each) > 1 and each.lower() not in FILLER}
-        # People are often called by one of their names.
-        proper = set(re.findall(r"(?<=\s)[A-Z]\w+", text))
-        found = [each for each in texts if _is_said(each, said)]
-        found = found or [
-            each for each in texts if proper & set(each.split()) and len(each.split()) < 4
-        ]
-        if len(found) > 1:
-            return f"{name} IN ({', '.join(map(_literal, found[:20]))})"
-        return f"{name} = {_literal(found[0])}" if found else ""
 
 
 def _plain(name: str, position: int) -> str:
@@ -283,23 +247,3 @@ def _plain(name: str, position: int) -> str:
         if quoted_name(plain) == plain
         else f"{plain}_col".lstrip("0123456789_") or f"c{position}"
     )
-
-
-def _kind(values: list[Any]) -> str:
-    first = next((value for value in values if value is not None), "")
-    if isinstance(first, str):
-        return "date" if re.match(r"\d{4}-\d\d-\d\d", first) else "text"
-    return "text" if isinstance(first, bool) else "number"
-
-
-def _literal(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else "'" + value.replace("'", "''") + "'"
-
-
-def _is_said(value: str, question: str) -> bool:
-    if day := WEEKDAYS.get(value.lower()):
-        value = day if day in question else value
-    singular = value.lower().removesuffix("s") if len(value) > 3 else value.lower()
-    if singular not in question:
-        return False
-    return re.search(rf"(?<!\w){re.escape(singular)}(?:e?s)?(?!\w)", question) is not None

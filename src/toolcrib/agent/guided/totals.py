@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from toolcrib.agent.guided.calculating import calculated, set_up
 from toolcrib.agent.guided.evidence import Evidence
 from toolcrib.agent.guided.grammar import topic
-from toolcrib.agent.guided.numbers import FIGURE, numbers_in
+from toolcrib.agent.guided.numbers import FIGURE, numbers_in, plain_figures
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.text.closest import stems_in
 from toolcrib.text.ranking import stem
@@ -33,12 +33,15 @@ def worked_out(step: Step, question: str, evidence: list[Evidence]) -> Finding |
         expression = _gap_between_like_lines(evidence)
     else:
         expression = _sum_of_like_lines(step, question, evidence[0])
-    if not expression:
+    units = {figure[3] for each in evidence if (figure := FIGURE.fullmatch(each.best_line))}
+    is_of_many_files = len(evidence) > 1 and _OF_ALL.search(question)
+    if not expression and len(units) < 2 and not is_of_many_files:
         lines = [line for each in evidence for line in each.text.split("\n")]
         stems = [stem(word) for word in topic(question)]
         asked_of = [line for line in lines if stems_in(line, stems) and re.search(r"\d", line)]
         facts = "\n".join(asked_of if len(asked_of) > 1 else lines)
-        expression = _if_plain(set_up(step, f"{facts}\n{question}"), question)
+        if len(asked_of) > 1 or not COMPARING.search(question):
+            expression = _if_plain(set_up(step, f"{facts}\n{question}"), question)
     return calculated(step, expression) if expression else None
 
 
@@ -46,13 +49,16 @@ def _if_plain(expression: str, question: str) -> str:
     """Given a page of figures, a small model finds some use for any of them."""
     sign = "-" if COMPARING.search(question) or _OWING.search(question) else "+"
     is_plain = re.fullmatch(rf"[\d.]+(?: ?[{sign}] ?[\d.]+)+", expression)
-    has_own_numbers = numbers_in(question) and re.fullmatch(r"[\d.() ]+[+*][\d.()+* ]+", expression)
-    return expression if is_plain or has_own_numbers else ""
+    # "3 chairs and 2 desks" needs products, with those very counts.
+    if counts := set(numbers_in(question)) - {1}:
+        is_plain = re.fullmatch(r"[\d.()+* ]+", expression)
+        return expression if is_plain and counts <= set(numbers_in(expression)) else ""
+    return expression if is_plain else ""
 
 
 def _gap_between_like_lines(evidence: list[Evidence]) -> str:
     figures = [each for found in evidence if (each := FIGURE.fullmatch(found.best_line))]
-    if len(figures) != 2 or figures[0][1] != figures[1][1]:
+    if len(figures) != 2 or figures[0].group(1, 3) != figures[1].group(1, 3):
         return ""
     return " - ".join(
         sorted((each[2].replace(",", "") for each in figures), key=float, reverse=True)
@@ -62,12 +68,15 @@ def _gap_between_like_lines(evidence: list[Evidence]) -> str:
 def _sum_of_like_lines(step: Step, question: str, evidence: Evidence) -> str:
     """Such as every "Deposit: 600", in the file or else in those beside it."""
     figure = FIGURE.fullmatch(evidence.best_line)
-    if not (figure and _OF_ALL.search(question)) or find_urls(evidence.source):
+    names_someone = re.search(r"(?<=\w )[A-Z][a-z]", question)
+    if not (figure and _OF_ALL.search(question)) or names_someone or find_urls(evidence.source):
         return ""
     is_named = any(each.name == evidence.source for each in step.grounding.certain)
     is_repeated = evidence.text.count(figure[1]) > 1
     place = evidence.source if is_named or is_repeated else PurePosixPath(evidence.source).parent
     found = step.run("file_search", text=figure[1], path=str(place)).data.get("matches", [])
-    figures = (FIGURE.fullmatch(match["text"]) for match in found)
-    alike = [each[2].replace(",", "") for each in figures if each and each[1] == figure[1]]
-    return " + ".join(alike) if len(alike) > 1 else ""
+    folder = PurePosixPath(evidence.source).parent
+    beside = (match["text"] for match in found if PurePosixPath(match["path"]).parent == folder)
+    alike = [each for text in beside if (each := FIGURE.fullmatch(text)) and each[1] == figure[1]]
+    is_one_unit = len({each[3] for each in alike}) == 1
+    return " + ".join(plain_figures(each[2]) for each in alike) if alike[1:] and is_one_unit else ""

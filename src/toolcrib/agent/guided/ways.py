@@ -22,7 +22,6 @@ from toolcrib.agent.guided.writing import write
 from toolcrib.core.tool import Effect
 
 _LONGEST_REMARK = 300
-_STRONG_EVIDENCE = 1.0
 
 
 def carry_out(step: Step, use: str) -> Finding:
@@ -57,7 +56,7 @@ def _remark(step: Step) -> Finding:
 
 
 def _answer_from_anywhere(step: Step) -> Finding:
-    found = reading.look_everywhere(step, enough=_STRONG_EVIDENCE)
+    found = reading.look_everywhere(step, enough=reading.STRONG_EVIDENCE)
     # Where the files speak of it, what the model has in mind would be made up.
     return found if found.ok or found.about else _remark(step)
 

@@ -88,8 +88,8 @@ def _target(ground: Grounding) -> Subject:
 
     # Of named files the last is the target. Guesses come best first.
     target = max(reversed(files) if files[0].is_certain else files, key=fitness)
-    if not target.is_certain and target.typed and target.role == "object":
-        raise GiveUp("Nothing was written: say which file you mean, by its name.")
+    if not target.is_certain and target.typed:
+        raise GiveUp(f"Nothing was written: if you mean {target.name}, say so by name.")
     return target
 
 

@@ -38,7 +38,7 @@ _LINE_ENDS = {"lf": "\n", "crlf": "\r\n"}
 def file_edit(
     context: Context, path: str, old: str, new: str, all: bool = False, *, preview: bool = False
 ) -> Result:
-    """Replace the exact text old with new in a file.
+    """Change text inside a file: the exact text old becomes new.
 
     The encoding, line ends and permissions are kept.
 

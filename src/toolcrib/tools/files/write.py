@@ -35,7 +35,7 @@ def file_write(
     encoding: str = "",
     overwrite: bool = True,
 ) -> Result:
-    """Create or replace a text file, or append to it.
+    """Create or replace a file. To add to one, append must be true.
 
     Missing folders are made. An existing file keeps its encoding, line ends and permissions.
 

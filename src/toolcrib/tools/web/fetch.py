@@ -30,7 +30,7 @@ def web_fetch(
     view: Literal["main", "whole", "source"] = "main",
     browser: bool = False,
 ) -> Result:
-    """Read a web page. about: a question, for long pages.
+    """Read a URL. about: a question, for long pages.
 
     Gives a page's main content as Markdown. Also reads PDFs, documents, feeds, JSON and text.
 
