@@ -1,16 +1,13 @@
-import json
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from support.asking import ask_scripted, changes_from
 from support.files import make_tree
 from support.processes import cli_json, run_cli
-from toolcrib.agent.listener import Listener
-from toolcrib.agent.loop import answer
-from toolcrib.agent.request import Request, assistant, user
-from toolcrib.agent.turn import Turn
-from toolcrib.models.connect import connect
+from toolcrib.agent.request import assistant, user
 
 FILES = {
     "list.txt": "eggs\nmilk\nrice\n",
@@ -31,25 +28,10 @@ def guided(monkeypatch):
 @pytest.fixture
 def ask(model, make_crib, root):
     make_tree(root, FILES)
-    crib = make_crib()
-
-    def ask(question, *replies, history=()):
-        model.script(
-            *[each if isinstance(each, str) else json.dumps(each) for each in replies], "{}"
-        )
-        with connect(crib.runtime.settings, lambda _: None) as client:
-            turn = Turn(crib.session, client, Listener())
-            answer(turn, Request([*history, user(question)]))
-        return turn.answer
-
-    return ask
+    return partial(ask_scripted, make_crib(), model)
 
 
-def changes(root):
-    """Each file that differs from the start, with None for one that is gone."""
-    files = (path for path in root.rglob("*") if path.is_file())
-    now = {path.relative_to(root).as_posix(): path.read_text() for path in files}
-    return {name: now.get(name) for name in {*now, *FILES} if now.get(name) != FILES.get(name)}
+changes = partial(changes_from, FILES)
 
 
 @pytest.mark.parametrize(

@@ -124,3 +124,12 @@ def test_formulas_stay_text(crib, root):
     crib.ok("data_export", source="t.csv", to="u.xlsx")
     cell = openpyxl.load_workbook(root / "u.xlsx").active["A2"]
     assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+def test_the_sum_of_a_table_is_that_of_its_only_figures(crib, root):
+    (root / "costs.csv").write_text("item,amount\ntea,3\njam,4\n")
+    (root / "two.csv").write_text("price,amount\n1,3\n")
+    said = crib.ok("data_query", sql="SELECT sum(costs) FROM costs")
+    assert said.splitlines() == ["sum(amount)", "7"]
+    assert "two has" in crib.fails("data_query", sql="SELECT sum(two) FROM two")
+    assert "costs has" in crib.fails("data_query", sql="SELECT sum(profit) FROM costs")

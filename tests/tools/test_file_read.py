@@ -90,3 +90,19 @@ def test_a_made_up_path_with_a_question_shows_what_other_files_say(crib, root):
     assert "a.txt:\nThe gate code is 7." in crib.fails(
         "file_read", path="gate.md", about="gate code"
     )
+
+
+def test_a_question_wins_over_an_offset_past_the_end(crib, root):
+    make_tree(root, {"a.txt": "The gate code is 7.\n"})
+    assert "code is 7" in crib.ok("file_read", path="a.txt", about="gate code", offset=10)
+    assert "ends before line 10" in crib.fails("file_read", path="a.txt", offset=10)
+
+
+def test_a_web_address_is_fetched_under_the_rules_for_fetching(make_crib, site):
+    url, host = site.page("/a", "<p>Open at nine.</p>"), site.url.removeprefix("http://")
+    assert "nine" in make_crib(allow_hosts=(host,)).ok("file_read", path=url)
+    assert "deny" in make_crib(allow_hosts=(host,), deny_tools=("web_fetch",)).fails(
+        "file_read", path=url
+    )
+    assert not make_crib().call("file_read", path=url).ok
+    assert len(site.visits) == 1

@@ -132,3 +132,10 @@ def test_a_name_that_is_not_unicode_stops_no_search(crib, root, marker):
     make_tree(root, {f"odd/{marker}": "", "odd/z.txt": "quince", "odd/caf\udce9.txt": "quince"})
     assert "odd/z.txt" in crib.ok("file_find", pattern="*.txt", path="odd")
     assert "odd/z.txt" in crib.ok("file_search", text="quince", path="odd")
+
+
+def test_words_on_nearby_lines_count_together(crib, root):
+    tree = {f"{number}.md": "Tenant: Ines\nDeposit: 600\n" for number in range(9)}
+    make_tree(root, {**tree, "z.md": "Tenant: Omar\nDeposit: 750\n"})
+    matches = crib.call("file_search", text="deposit of Omar").data["matches"]
+    assert {each["text"] for each in matches[:2]} == {"Tenant: Omar", "Deposit: 750"}

@@ -34,9 +34,7 @@ def query_table(step: Step, source: str = "") -> Finding:
     )
     if not sample.ok:
         return Finding.of(sample)
-    question = re.sub(
-        r"(?<=[a-z])n['\u2019]t\b|(?<=have|.has|.did|.are)nt\b", " not", step.asked.request
-    )
+    question = _evened_out(step.asked.request)
     context = step.asked.remarks if leans_on_context(question) else ""
     embedder = step.turn.session.runtime.finder.embedder
     facts = TableFacts(
@@ -56,6 +54,12 @@ def query_table(step: Step, source: str = "") -> Finding:
     if not outcome.ok and not outcome.refused:
         outcome = attempt(f"{prompt}\nAvoid this error: {shorten(outcome.text, 60)}")
     return _told(outcome, source, facts.conditions)
+
+
+def _evened_out(question: str) -> str:
+    """With "not" spelled out, and no capital that would pass for a name's."""
+    question = re.sub(r"(?<=[a-z])n['\u2019]t\b|(?<=have|.has|.did|.are)nt\b", " not", question)
+    return re.sub(r"[.?!] [A-Z]", lambda start: start[0].lower(), question)
 
 
 def _table_in(step: Step, source: str) -> str:

@@ -21,6 +21,7 @@ _KEYWORDS = re.compile(
 )
 # And these are the column, though SQL takes them only in quotes.
 _RESERVED = re.compile(r"(?i)group|order|to|table|column|default|primary|check|unique|key|rank")
+_NUMERIC = re.compile(r"(?i)\w*int|double|decimal|real")
 _READ_FUNCTION = re.compile(
     rf"(?i)\bread_(?:csv|json|parquet|xlsx)(?:_auto)?\(\s*(?!'\w+://)({_TEXT})\s*\)"
 )
@@ -58,27 +59,18 @@ def repaired(sql: str, error: str, schema: Schema) -> tuple[str, list[str]]:
         right = schema.quoted(schema.only_table)
         sql = re.sub(as_table, lambda it: it[0] if it[0][0] == "'" else (it[1] or "") + right, sql)
         notes.append(f"There is no table {wrong}, so this is from {schema.only_table}.")
-    sql = _with_columns_respelled(sql, schema, columns)
-    if (figures := _only_figures(schema, sql)) and (wrong := _wrong_measure(sql, error, columns)):
-        sql = re.sub(rf"(?i)(?<![\w'])(?<!from ){wrong}(?![\w'])", schema.quoted(figures), sql)
-        notes.append(f"There is no column {wrong}, so this is of {figures}.")
-    return sql, notes
+    return _with_a_measure(_with_columns_respelled(sql, schema, columns), schema, columns), notes
 
 
-def _only_figures(schema: Schema, sql: str) -> str:
-    """The column of numbers, where the query's one table has just one."""
-    named = [name for name in schema.tables if re.search(rf"(?i)\b{re.escape(name)}\b", sql)]
-    columns = schema.tables[named[0]] if len(named) == 1 else []
-    figures = [name for name, kind in columns if re.match(r"(?i)\w*int|double|decimal|real", kind)]
-    is_a_label = figures and re.search(r"(?i)(?:\b|_)(?:id|no|year|number)$", figures[0])
-    return figures[0] if len(figures) == 1 and not is_a_label else ""
+def _with_a_measure(sql: str, schema: Schema, columns: dict[str, str]) -> str:
+    """`sum(costs) FROM costs` can only mean the table's figures, if it has one column of them."""
 
+    def measured(call: re.Match[str]) -> str:
+        own = schema.tables.get(call[2], []) if _loose(call[2]) not in columns else []
+        figures = [name for name, kind in own if _NUMERIC.match(kind)]
+        return f"{call[1]}({schema.quoted(figures[0])})" if len(figures) == 1 else call[0]
 
-def _wrong_measure(sql: str, error: str, columns: dict[str, str]) -> str:
-    """A made-up name that is summed or averaged."""
-    names = set(re.findall(r"(?i)\b(?:sum|avg)\((\w+)\)", sql))
-    wrong = [name for name in names if _loose(name) not in columns and not name.isdigit()]
-    return wrong[0] if len(wrong) == 1 and (wrong[0] in error or "STRUCT" in error) else ""
+    return re.sub(r"(?i)\b(sum|avg)\((\w+)\)", measured, sql)
 
 
 def _loose(name: str) -> str:

@@ -32,6 +32,8 @@ class Planner:
     def operation(self) -> Operation:
         ranking = self._ranking
         matches = list(filter(ranking.may_mean, ranking.matches()))[: self._asker.options]
+        if not matches and (listing := ranking.only_listing()):
+            return listing
         if not matches:
             raise ToolError(
                 "No operation of this API matches the request's words. api_find lists them."

@@ -86,6 +86,12 @@ class Ranking:
         found = [each.operation for each in self._entries if self.scores[str(each.operation)] > 0]
         return sorted(found, key=lambda operation: -self.scores[str(operation)])
 
+    def only_listing(self) -> Operation | None:
+        """ "How many tulips?" shares no word with /flowers, but an API's one list may answer it."""
+        operations = (entry.operation for entry in self._entries)
+        lists = [each for each in operations if each.method == "GET" and not each.in_path]
+        return lists[0] if len(lists) == 1 and self._methods == {"GET"} else None
+
     def with_suppliers(self, limit: int) -> list[Operation]:
         """Each match is followed by the operation that finds its id."""
         found: dict[str, Operation] = {}
