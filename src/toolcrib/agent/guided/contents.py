@@ -50,7 +50,7 @@ _AND_SAVE_IT = re.compile(
     r",? (?:and )?(?:save|put|store|write) (?:it|them)\W*$|, saved?$|,? \w+ goes\W*$"
 )
 _REFERENCE = re.compile(
-    r"(?:it|them|that|this|those|these|its|their|his|her|the|what|who|which|how|when|where)\b",
+    r"(?:it|him|them|that|this|those|these|its|their|his|her|the|what|who|which|how|when|where)\b",
     re.IGNORECASE,
 )
 _A_DESCRIPTION = re.compile(

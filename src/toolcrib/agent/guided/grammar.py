@@ -75,7 +75,7 @@ REMEMBERING = re.compile(
     r"|(?:so )?you know(?: for \w+(?: time)?)?)\b",
     re.IGNORECASE,
 )
-ATTRIBUTES = "number|code|password|address|pin|email|id|date|price|fee|rate"
+ATTRIBUTES = "number|code|password|address|pin|email|id|date|price|fee|rate|version"
 THAT_FILE = r"(?:it|there|(?:the|that) (?:copy|original|same file|new (?:one|file|copy))|that file)"
 _WHERE_FIRST = re.compile(
     rf"^(?:in|on|at|inside) (?:{THAT_FILE}|(?:\w+ ){{0,4}}\S+\.\w+"

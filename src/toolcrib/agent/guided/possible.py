@@ -38,6 +38,11 @@ _REMOVING = re.compile(
     r"|out\b)",
     re.IGNORECASE,
 )
+_SUBTRACTING = re.compile(
+    r"\boff (?:the|that|my|his|her) (?:\w+ )?(?:price|quote|total|bill|cost|estimate|discount)\b"
+    r"(?! list| file|\.\w)",
+    re.IGNORECASE,
+)
 _OF_THE_USER = re.compile(
     r"\b(?:my|our) (?:files|notes|documents)\b"
     r"|\b(?:wh\w+|how \w+)\b[^.?]*\b(?:did|have) (?:i|we)\b",
@@ -174,7 +179,8 @@ def _can_be_read(step: Step) -> bool:
 def _takes_text_out(step: Step) -> bool:
     is_of_a_file = any(each.role == "object" for each in step.grounding.certain if each.typed)
     is_all_of_it = is_of_a_file and re.fullmatch(r"\w+ it\W*", step.asked.request)
-    return _can_be_edited(step) and not is_all_of_it and _REMOVING.search(step.text) is not None
+    is_removing = _REMOVING.search(step.text) and not _SUBTRACTING.search(step.text)
+    return bool(is_removing and _can_be_edited(step) and not is_all_of_it)
 
 
 def _can_be_edited(step: Step) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from toolcrib.agent.guided.answering import answer_from
+from toolcrib.agent.guided.checking import is_off_topic
 from toolcrib.agent.guided.evidence import Evidence, lines_of, narrowed
-from toolcrib.agent.guided.grammar import topic
+from toolcrib.agent.guided.grammar import RECKONING, topic
 from toolcrib.agent.guided.numbers import NUMBER, number_in
 from toolcrib.agent.guided.pages import best_of_site
 from toolcrib.agent.guided.possible import tables
@@ -18,6 +19,7 @@ from toolcrib.text.ranking import words
 
 _ENOUGH_EVIDENCE, STRONG_EVIDENCE = 0.75, 1.0
 _CLOSE = 0.3
+_FILES_TRIED = 3
 _OF_A_SITE = ("site", "website", "web")
 _END_LINES = re.compile(
     rf"\b(first|top|last|final|bottom) (?:({NUMBER}) )?(?:lines?|entr|rows?)", re.I
@@ -70,6 +72,10 @@ def read(step: Step) -> Finding:
 
 
 def ask_table(step: Step) -> Finding:
+    table = tables(step.grounding)[0]
+    is_in_passing = table.role == "object" and table.typed.isalpha()  # As in "our repairs".
+    if is_in_passing and not RECKONING.search(step.text):
+        return look_everywhere(step)
     return _or_elsewhere(step, query_table(step))
 
 
@@ -82,16 +88,19 @@ def look_everywhere(
         near = [each.source for each in evidence if each.score >= _ENOUGH_EVIDENCE / 2]
         said = "I could not find anything about that in your files or memories."
         return Finding(said, ok=False, about=near)
-    first = _answer_with(step, evidence)
-    has_a_rival = len(evidence) > 1 and evidence[1].score >= max(enough, evidence[0].score - _CLOSE)
-    if not first.ok and has_a_rival and (second := _answer_with(step, evidence[1:])).ok:
-        return second
-    return first
+    first, least = _answer_with(step, evidence), max(enough, evidence[0].score - _CLOSE)
+    rivals = (at for at, each in enumerate(evidence[:_FILES_TRIED]) if at and each.score >= least)
+    others = () if first.ok else (_answer_with(step, evidence[at:]) for at in rivals)
+    return next((finding for finding in others if finding.ok), first)
 
 
 def _answer_with(step: Step, evidence: list[Evidence]) -> Finding:
-    if is_table(evidence[0].source):
-        return query_table(step, evidence[0].source)
+    if is_table(source := evidence[0].source):
+        if is_off_topic(step.turn, step.asked.request, evidence[:1]) and not RECKONING.search(
+            step.text
+        ):
+            return Finding(f"I could not find that in {source}.", ok=False, about=[source])
+        return query_table(step, source)
     texts = [each for each in evidence[:2] if not is_table(each.source)]
     # Given two like files, a small model mixes them up.
     needs_both = COMPARING.search(step.text) or re.search(
@@ -111,5 +120,6 @@ def _or_elsewhere(step: Step, finding: Finding) -> Finding:
     is_given = ground.urls or step.before.is_whole
     if finding.ok or is_given or any(re.search(r"[./\d]", each.typed) for each in ground.certain):
         return finding
-    elsewhere = look_everywhere(step, STRONG_EVIDENCE, [each.name for each in ground.certain])
+    enough = STRONG_EVIDENCE if any(each.typed for each in ground.certain) else _ENOUGH_EVIDENCE
+    elsewhere = look_everywhere(step, enough, [each.name for each in ground.certain])
     return elsewhere if elsewhere.ok else finding

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from toolcrib.agent.guided.copying import span_schema
@@ -70,8 +71,11 @@ class Sheet:
     def lines_meant(self, wish: str, lines: list[str]) -> list[str]:
         said = [stem(word) for word in topic(wish)]
         rows = [line for line in lines if self._cells(line) != self.columns and self.fits(line)]
-        held = [len({*map(stem, words(line))} & {*said}) for line in rows]
-        return [line for line, count in zip(rows, held, strict=True) if 0 < count == max(held)]
+        held = [{*map(stem, words(line))} & {*said} for line in rows]
+        rows_with = Counter(word for found in held for word in found)
+        # A word that one row has says more than one that many have.
+        scores = [sum(1 / rows_with[word] for word in sorted(found)) for found in held]
+        return [line for line, score in zip(rows, scores, strict=True) if 0 < score == max(scores)]
 
     def fits(self, line: str) -> bool:
         """It has every column, and numbers where the other rows have them."""

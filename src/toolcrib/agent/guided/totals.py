@@ -12,7 +12,9 @@ from toolcrib.text.closest import stems_in
 from toolcrib.text.ranking import stem
 from toolcrib.text.urls import find_urls
 
-_ADDING = re.compile(r"\b(?:add(?:ed)? up|altogether|in total|total|combined|sum|plus)\b", re.I)
+_ADDING = re.compile(
+    r"\b(?:add(?:ed)? up|(?:al)?together|in total|total|combined|sum|plus)\b", re.I
+)
 COMPARING = re.compile(r"\b(?:how (?:many|much) (?:more|less|fewer)|difference)\b", re.IGNORECASE)
 _OWING = re.compile(r"\b(?:still owes?|left to pay|balance)\b", re.IGNORECASE)
 _OWED = re.compile(r"\b(?:owe\w*|left|balance|remain\w*|outstanding|due)\b", re.IGNORECASE)
