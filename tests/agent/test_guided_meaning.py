@@ -130,6 +130,11 @@ def test_a_finding_is_written_only_where_it_is_asked_for(ask, root, then, added)
     assert changes(root) == {"home/todo.txt": f"Wash the car\n{added}\n"}
 
 
+def test_a_new_folder_is_not_itself_moved_when_things_are_to_go_in(ask, root):
+    ask("Make flats/old and move the spring leases in", {"text": "spring leases"})
+    assert (root / "flats/old").is_dir()
+
+
 def test_a_finding_can_be_remembered(ask, crib):
     ask("Find Omar's phone number and remember it for me, as I keep losing it", "555-0102")
     assert "Omar's phone number? 555-0102" in crib.ok("memory_search")

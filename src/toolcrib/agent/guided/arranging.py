@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from toolcrib.agent.guided.copying import copied
 from toolcrib.agent.guided.file_types import type_pattern
 from toolcrib.agent.guided.grammar import is_order, parts
-from toolcrib.agent.guided.grounding import Subject
+from toolcrib.agent.guided.grounding import INTO_THAT, Subject
 from toolcrib.agent.guided.objects import BY_CONTENT, for_each, objects_meant
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.turn import GiveUp
@@ -83,6 +83,8 @@ def _target(step: Step, typed: list[Subject]) -> Subject | None:
     if destinations := [each for each in typed if each.role == "destination"]:
         return destinations[-1]
     earlier = [each for each in step.grounding.folders if not each.typed]
+    if earlier and INTO_THAT.search(step.text):
+        return earlier[0]
     if not typed or (earlier and all(each.is_file for each in typed)):
         return next(iter(earlier), None) if typed else None
     last = next((each for each in reversed(typed) if not each.exists), typed[-1])

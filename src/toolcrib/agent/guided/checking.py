@@ -16,7 +16,7 @@ _MONTHS = {name.lower(): f"{at:02}" for at, name in enumerate(calendar.month_nam
 _IMPLIED = word_set("phone telephone contact email e mail street web current exact let here right")
 _DISCLAIMER = re.compile(
     r"\b(?:does not|doesn't) (?:say|mention|provide|specify|contain|state)|\bnot (?:mentioned|"
-    r"provided|specified|stated|given)\b|\bis unknown\b"
+    r"provided|specified|stated|given)\b|\bis (?:unknown|not clear)\b|\bno information\b"
 )
 _WANTS_A_FIGURE = re.compile(
     r"\b(?:how (?:much|many)|what time|number|price|charge|cost|date|ip|port)\b", re.IGNORECASE
@@ -48,7 +48,7 @@ def is_off_topic(turn: Turn, question: str, evidence: list[Evidence]) -> bool:
 def is_no_answer(answer: str, question: str) -> bool:
     """Such as "No" to "What is…?", or words alone to "How much…?"."""
     is_yes_or_no = words(answer) in (["yes"], ["no"]) and _OPEN_QUESTION.search(question)
-    is_who = re.match(r"(?:who|which|where|why|is|are|do|does|did)", question, re.IGNORECASE)
+    is_who = re.match(r"(?:who|which|where|why|is|are|do|does|did)(?!.* and how)", question, re.I)
     lacks_a_figure = _WANTS_A_FIGURE.search(question) and not (is_who or _A_FIGURE.search(answer))
     if re.search(r"phone|mobile", question) and _WANTS_A_FIGURE.search(question) and not is_who:
         lacks_a_figure = len(re.findall(r"\d", answer)) < _SHORTEST_PHONE_NUMBER

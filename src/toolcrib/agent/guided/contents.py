@@ -73,6 +73,7 @@ _TO_BE_FOUND_OUT = re.compile(
 _BESIDE_A_QUOTE = re.compile(
     r"\b(?:just|only|the|a|single|sentence|phrase|line|text|words?)\b|[ .,:?]"
 )
+_A_LINE_WITH = re.compile(r"^an? (?:new )?(?:line|note|entry) (?:with|of|about|giving) ")
 _NEXT_THING = re.compile(r",? and (?=(?:the|my|our) )")
 _ONE_A_LINE = re.compile(
     r",? ?\(?\b(?:(?:each )?on (?:separate|(?:its|their) own|a (?:new|separate)) lines?"
@@ -107,7 +108,7 @@ class Contents:
         if (
             before.value
             and not self._sources
-            and (not self._wanted or _REFERENCE.match(self._wanted))
+            and (not self._wanted or _REFERENCE.match(_A_LINE_WITH.sub("", self._wanted)))
         ):
             if before.is_whole and set(topic(self._wanted)) - _ALL_OF_IT:
                 return self.look_up(self.step.reworded(f"{self._wanted} in it"))
@@ -131,7 +132,7 @@ class Contents:
             from_request = self.step.reworded(text[text.index(request) :])
             stretches = from_request.grounding.without_phrase_of(self.target)
         taken = copied(self.step.turn, _TAKE_DOWN, _TAKE_DOWN_EXAMPLES, text, stretches)
-        if taken.lower() == main_verb(text):
+        if taken.lower() == main_verb(text) or _REFERENCE.fullmatch(taken):
             raise GiveUp("Nothing was written: put the text in quotes.")
         return taken
 

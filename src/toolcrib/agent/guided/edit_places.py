@@ -27,7 +27,11 @@ def open_for_edit(step: Step, *, may_search: bool = False) -> tuple[str, str, st
     ground = step.grounding
     files = [each for each in ground.subjects if not each.is_folder]
     files.sort(key=lambda each: (not each.exists, not each.is_certain, each.role != "place"))
-    if not files or not (files[0].is_certain or files[0].role == "place" or not files[0].typed):
+    # "Her card" is the file that is named after whom the request is about.
+    is_theirs = len(files) == 1 and re.search(r"\b(?:his|her|their) \w+\W*$", step.text)
+    if not files or not (
+        is_theirs or files[0].is_certain or files[0].role == "place" or not files[0].typed
+    ):
         files = _holding_the_line(step) if may_search else []
     if not files:
         raise GiveUp("Nothing was changed: say which file you mean, by its name.")

@@ -52,7 +52,7 @@ _THAT_THING = re.compile(
     r"([a-z]{3,})(?:\W*$| (?:to|into|as)\b)",
     re.IGNORECASE,
 )
-_INTO_THAT = re.compile(r"\b(?:(?:in|into|inside|to) (?:it|that folder)|there)\b| in\W*$", re.I)
+INTO_THAT = re.compile(r"\b(?:(?:in|into|inside|to) (?:it|that folder)|there)\b| in\W*$", re.I)
 _NEW_FOLDER = re.compile(
     r"\b(?:folder|directory|subfolder|dir)\s+(?:called|named)\s+(?:[\"'`]([^\"'`]+)[\"'`]"
     r"|([\w./-]*\w))"
@@ -108,7 +108,7 @@ class Grounding:
             self.subjects += [
                 each for each in hints if each.is_certain and each.role == "destination"
             ]
-        if has_subject and _INTO_THAT.search(text):
+        if has_subject and INTO_THAT.search(text):
             supplied = (self.subject(name, "") for name in earlier if not find_urls(name))
             self.subjects += [each for each in supplied if each.is_folder]
 

@@ -1,5 +1,6 @@
 """Files that a request describes and does not name, as "my to-do list" does todo.txt."""
 
+import calendar
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -12,6 +13,8 @@ KIND = (
     r"|recipe|report|letter|plan|script|workbook)s?"
 )
 _MOST_HINTS = 3
+# "In May" says when, even where there is a may.md.
+_TIMES = {name.lower() for name in (*calendar.month_name, *calendar.day_name)}
 _SCORE_OF_A_KIND = 3
 _SHORTEST_ABBREVIATION = 4
 # They describe a file, and its name may or may not have them.
@@ -63,6 +66,9 @@ def hinted_files(text: str, entries: Sequence[Path], root: Path) -> list[Hint]:
             # Nobody says T-314 by chance.
             is_a_code = re.fullmatch(r"[A-Z]+-?\d+", path.stem) and path.stem == typed
             hints.append(Hint(path, typed, score, bool((phrase and is_clear) or is_a_code)))
+    hints = [
+        replace(hint, is_all_said=False) if hint.typed.lower() in _TIMES else hint for hint in hints
+    ]
     hints += _only_of_its_kind(text, entries, hints)
     hints.sort(key=lambda hint: (-hint.score, hint.path))
     return [replace(hint, is_only=_is_only(hint, hints)) for hint in hints[:_MOST_HINTS]]

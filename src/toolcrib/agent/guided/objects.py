@@ -22,7 +22,8 @@ _SEVERAL = re.compile(
     r"\b(?:all|every|each|both|any|them|those|these|files|documents|ones|everything)\b", re.I
 )
 SPARING = re.compile(
-    r"\b(?:except|but|apart from|other than|besides|excluding|instead of|keep|keeping|leave|not)\b",
+    r"\b(?:except|but|apart from|other than|besides|excluding|instead of"
+    r"|keep(?:ing)?(?! its| the (?:same )?name)|leave|not)\b",
     re.I,
 )
 _CONDITION = re.compile(

@@ -4,7 +4,7 @@ import re
 
 from toolcrib.agent.guided.numbers import plain_figures
 from toolcrib.agent.guided.table_conditions import EXCLUDING
-from toolcrib.agent.guided.table_facts import TableFacts
+from toolcrib.agent.guided.table_facts import QUANTITY, TableFacts
 
 _MOST = "most|highest|largest|biggest|longest|tallest|heaviest|greatest|top|maximum|dearest"
 _LEAST = "least|lowest|smallest|shortest|cheapest|fewest|lightest|minimum|min"
@@ -13,6 +13,7 @@ _IN_TIME = re.compile(
     r"\b(?:(first|earliest|soonest|oldest)|last|latest|newest|most recent(?:ly)?)\b"
     r"(?! (?:\d|name|year|month|week|quarter|two|three|five|ten|half))"
 )
+_BETWEEN_COLUMNS = re.compile(r"\b(?:(below|under)|above|over) (?:its|their) (\w+)")
 _COMPARISONS = {
     ">": "over|above|more than|greater than|higher than|longer than|bigger than",
     ">=": "at least",
@@ -33,6 +34,8 @@ _QUALIFIER = re.compile(
     r"|in\b)"
 )
 _SUMMING = re.compile(r"\b(?:total|sum|add up|altogether|in all|overall|how much)\b")
+_MEAN = re.compile(r"\b(?:average|avg|mean)\b")
+_COUNTING = re.compile(r"\b(?:how many|count|number of)\b")
 _MONEY = ("money", "revenue", "sales", "income", "on", "in", "overall", None)
 
 
@@ -44,6 +47,8 @@ def plain_query(facts: TableFacts, question: str) -> str:
         if number and (found := re.search(rf"\b(?:{phrases}) \W?(\d+(?:\.\d+)?)", rest)):
             conditions.append(f"{facts.compared_with(float(found[1]))} {sign} {found[1]}")
             rest = rest.replace(found[0], "")
+    if between := _BETWEEN_COLUMNS.search(said):
+        return _beside_a_limit(facts, between, conditions)
     in_time = _IN_TIME.search(said) if facts.date_meant else None
     rest = _IN_TIME.sub("", rest) if in_time else rest
     if (
@@ -60,19 +65,41 @@ def plain_query(facts: TableFacts, question: str) -> str:
         return f"SELECT * {rows} ORDER BY {facts.date_meant} {order} NULLS LAST LIMIT 1"
     if extreme := _EXTREME.search(said):
         return _extreme(facts, said, extreme, rows)
-    if re.search(r"\b(?:average|avg|mean)\b", said):
+    if _SUMMING.search(said) or _MEAN.search(said) or _COUNTING.search(said):
+        return _reckoned(facts, said, rows)
+    return _looked_up(facts, said, rows, conditions)
+
+
+def _reckoned(facts: TableFacts, said: str, rows: str) -> str:
+    number = facts.number_meant
+    if _MEAN.search(said):
         return f"SELECT avg({number}) {rows}" if number else ""
-    if re.search(r"\b(?:how many|count|number of)\b", said) and not facts.counted_in(said):
+    if _COUNTING.search(said) and not facts.counted_in(said):
         return "" if facts.may_count_a_number(said) else f"SELECT {_count(facts, said)} {rows}"
     if _SUMMING.search(said) or facts.counted_in(said):
         number = facts.counted_in(said) if "(" not in number and facts.counted_in(said) else number
         return f"SELECT sum({number}) {rows}" if number else ""
-    if "(" in number and conditions:
+    return ""
+
+
+def _looked_up(facts: TableFacts, said: str, rows: str, conditions: list[str]) -> str:
+    if "(" in (number := facts.number_meant) and conditions:
         return f"SELECT *, {number} AS remaining {rows}"
     wanted = [name for name in facts.named_columns if not any(name in each for each in conditions)]
     if (who := _who(facts, said)) != "*" and not any(map(facts.is_category, wanted)):
         wanted = [who]
     return f"SELECT {', '.join(wanted) or '*'} {rows}" if conditions else ""
+
+
+def _beside_a_limit(facts: TableFacts, between: re.Match[str], conditions: list[str]) -> str:
+    """As in "what is below its minimum", where the minimum is a column."""
+    limit = next((name for name in facts.numbers if between[2] in name), "")
+    others = [name for name in facts.numbers if name != limit]
+    amounts = [name for name in others if QUANTITY.search(name)] or others
+    if not limit or len(amounts) != 1:
+        return ""
+    test = f"{amounts[0]} {'<' if between[1] else '>'} {limit}"
+    return f"SELECT * FROM t WHERE {' AND '.join([*conditions, test])}"
 
 
 def _count(facts: TableFacts, said: str) -> str:
@@ -96,7 +123,7 @@ def _extreme(facts: TableFacts, said: str, extreme: re.Match[str], rows: str) ->
         "expensive",
         "costly",
     )
-    if re.search(r"\b(?:average|avg|mean)\b", said):
+    if _MEAN.search(said):
         by_mean = f"SELECT {group}, avg({number}) {rows} GROUP BY 1 ORDER BY 2 {order} LIMIT 1"
         return by_mean if group and number else ""
     if group and (is_of_many or _SUMMING.search(said)):

@@ -128,7 +128,9 @@ def _is_in_doubt(step: Step, fit: Fit) -> bool:
         return re.match(rf"\w+ (?:{ATTRIBUTES})\b", step.text) is not None  # As "phone number".
     if fit.use in ("file_find", "file_search"):
         has_a_table = any(is_table(each.name) for each in step.grounding.files)
-        seeks_a_fact = re.match(r"find the \w+(?: \w+)? (?:of|for) ", step.asked.request, re.I)
+        seeks_a_fact = re.match(
+            r"find (?:the \w+(?: \w+)? (?:of|for)|wh\w+|how) ", step.asked.request, re.I
+        )
         return bool(has_a_table or seeks_a_fact) and not _OF_FILES.search(step.asked.request)
     if tool and tool.name.startswith(("file_", "data_", "git_", "memory_")):
         return False

@@ -91,6 +91,7 @@ class Sheet:
         named = [at for at in places if spoken & set(telling_words(self.columns[at]))]
         # A column whose cell is said as well only tells which row is meant.
         named = [at for at in named if not set(telling_words(cells[at])) <= spoken or not cells[at]]
+        named = [at for at in named if _FIGURE.search(new) or not self._has_figures(at)]
         known = [at for at in places if any(row[at].lower() == new.lower() for row in self.rows)]
         meant = [at for at in named if at in known] or named or known
         return meant[0] if len(meant) == 1 else None

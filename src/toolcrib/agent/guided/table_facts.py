@@ -16,7 +16,7 @@ _MOST_VALUES_SHOWN = 4
 _CLEARLY_CLOSER = 0.08
 _LABEL = re.compile(r"(?:^|_)(?:id|no|number|year|code|ref|invoice|order)(?:_col)?$")
 _ALIKE = 0.55
-_QUANTITY = re.compile(r"qty|quantity|stock|units|on_hand")
+QUANTITY = re.compile(r"qty|quantity|stock|units|on_hand")
 _ROW_WORDS = "rows lines entries items kinds types different times orders products"
 _A_PART = re.compile(r"paid|used|sold|spent|done|taken|deposit|stored")
 _FAIR_PART = 0.2
@@ -79,11 +79,14 @@ class TableFacts:
         return sorted((name for name in shares if shares[name]), key=lambda name: -shares[name])
 
     @cached_property
+    def numbers(self) -> list[str]:
+        """The columns of amounts, as against those of ids and years."""
+        return [name for name in self._columns if self.is_number(name) and not _LABEL.search(name)]
+
+    @cached_property
     def number_meant(self) -> str:
         """The column of numbers that the question is about, or "" if that is unclear."""
-        numbers = [
-            name for name in self._columns if self.is_number(name) and not _LABEL.search(name)
-        ]
+        numbers = self.numbers
         left = _WHAT_IS_LEFT.search(self._question)
         if left and left[0].lower() not in " ".join(self._columns) and (gap := self._gap(numbers)):
             return gap
@@ -153,9 +156,9 @@ class TableFacts:
     def compared_with(self, figure: float) -> str:
         """In "the pay of those over 40", 40 is an age, since no pay is near it."""
         spanning = []
-        for name in filter(self.is_number, self._columns):
+        for name in self.numbers:
             figures = [value for value in self._columns[name] if value is not None]
-            if min(figures) <= figure <= max(figures) and not _LABEL.search(name):
+            if min(figures) <= figure <= max(figures):
                 spanning.append(name)
         return spanning[0] if len(spanning) == 1 else self.number_meant
 
@@ -183,7 +186,9 @@ class TableFacts:
             stem(word) in " ".join(self.conditions).lower() for word in topic(question)
         )
         is_of_rows = counted[1][:4] in " ".join([self._name, *self._columns, _ROW_WORDS])
-        quantities = [name for name in numbers if _QUANTITY.search(name)]
+        quantities = [name for name in numbers if QUANTITY.search(name)]
+        if not (named or is_of_rows) and re.search(r"\b(?:altogether|total|in all)\b", question):
+            named = [self.number_meant] * (self.number_meant in numbers)
         return next(iter(named or (quantities if is_of_a_value and not is_of_rows else [])), "")
 
     def defining(self, table: str, sql: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from toolcrib.agent.guided.calculating import calculated, set_up
 from toolcrib.agent.guided.evidence import Evidence
 from toolcrib.agent.guided.grammar import topic
-from toolcrib.agent.guided.numbers import FIGURE, numbers_in, plain_figures
+from toolcrib.agent.guided.numbers import FIGURE, NUMBER, numbers_in, plain_figures
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.text.closest import stems_in
 from toolcrib.text.ranking import stem
@@ -18,15 +18,20 @@ _ADDING = re.compile(
 COMPARING = re.compile(r"\b(?:how (?:many|much) (?:more|less|fewer)|difference)\b", re.IGNORECASE)
 _OWING = re.compile(r"\b(?:still owes?|left to pay|balance)\b", re.IGNORECASE)
 _OWED = re.compile(r"\b(?:owe\w*|left|balance|remain\w*|outstanding|due)\b", re.IGNORECASE)
+_FOR_SEVERAL = re.compile(rf"\b(?:cost|much|price)\b.*\bfor (?:{NUMBER}) [a-z]", re.IGNORECASE)
+_EACH = re.compile(r"\b(?:per|each)\b", re.IGNORECASE)
 _OF_ALL = re.compile(r"\b(?:all|across|every|each|add up)\b", re.IGNORECASE)
 _STATED = re.compile(r"\b(?:total|altogether|sum|in all)\b", re.IGNORECASE)
 
 
 def needs_working_out(question: str, evidence: list[Evidence]) -> bool:
-    is_stated = any(_STATED.search(each.text) for each in evidence)
-    is_owed = _OWING.search(question) and not any(_OWED.search(each.text) for each in evidence)
+    """Unless the text gives the result itself."""
+    text = "\n".join(each.text for each in evidence)
     return bool(
-        COMPARING.search(question) or is_owed or (_ADDING.search(question) and not is_stated)
+        COMPARING.search(question)
+        or (_ADDING.search(question) and not _STATED.search(text))
+        or (_OWING.search(question) and not _OWED.search(text))
+        or (_FOR_SEVERAL.search(question) and _EACH.search(text))
     )
 
 
