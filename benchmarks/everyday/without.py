@@ -32,7 +32,9 @@ def _copying():
 def _answer_checks():
     from toolcrib.agent.guided import answering
 
-    answering.is_off_topic = answering.is_no_answer = answering.unfounded = lambda *_: False
+    answering.is_off_topic = answering.is_no_answer = answering.unfounded = (
+        answering.takes_nothing_from
+    ) = lambda *_: False
 
 
 def _table_facts():

@@ -58,6 +58,10 @@ def ask(model, make_crib, root, monkeypatch):
             "Copy backup.ini to old.ini, then set timeout to 5 in the original",
             {"conf/old.ini": "timeout = 30\n", "conf/backup.ini": "timeout = 5\n"},
         ),
+        (
+            "make an old folder at the top level and move report.txt there",
+            {"report.txt": None, "old/report.txt": "Sales rose.\n"},
+        ),
         ("Create b.txt with tea, jam and oats, one per line", {"b.txt": "tea\njam\noats\n"}),
         ("Add up the deposits of all flats and save the total to n.txt", {"n.txt": "1350\n"}),
         (
@@ -133,6 +137,11 @@ def test_a_finding_is_written_only_where_it_is_asked_for(ask, root, then, added)
 def test_a_new_folder_is_not_itself_moved_when_things_are_to_go_in(ask, root):
     ask("Make flats/old and move the spring leases in", {"text": "spring leases"})
     assert (root / "flats/old").is_dir()
+
+
+def test_the_verb_is_never_taken_for_a_folders_name(ask, root):
+    assert "Nothing was changed" in ask("move report.txt there", {"text": "move"})
+    assert changes(root) == {}
 
 
 def test_a_finding_can_be_remembered(ask, crib):

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from toolcrib.agent.guided.checking import is_no_answer, is_off_topic, unfounded
+from toolcrib.agent.guided.checking import is_no_answer, is_off_topic, takes_nothing_from, unfounded
 from toolcrib.agent.guided.evidence import Evidence
 from toolcrib.agent.guided.grammar import as_question, leans_on_context
 from toolcrib.agent.guided.numbers import numbers_in
@@ -39,7 +39,8 @@ def answer_from(step: Step, asked: Asked, evidence: list[Evidence]) -> Finding:
         return Finding(f"I could not work that out from {listed(sources)}.", False, about=sources)
     text = "\n\n".join(each.surest or each.text for each in evidence)
     answer = _ask(step, text, question) if is_there else ""
-    if is_no_answer(answer, question) or unfounded(answer, f"{text} {step.text} {question}"):
+    is_made_up = unfounded(answer, f"{text} {step.text} {question}")
+    if is_made_up or is_no_answer(answer, question) or takes_nothing_from(text, answer, question):
         answer = shorten(evidence[0].best_line, 120)
         if is_there and evidence[0].score > _TELLING_LINE and not is_no_answer(answer, question):
             return Finding(f"{sources[0]} says: {answer}", value=answer, about=sources[:1])

@@ -4,12 +4,10 @@ import json
 import re
 
 from toolcrib.agent.guided.answering import answer_from
-from toolcrib.agent.guided.evidence import Evidence
+from toolcrib.agent.guided.evidence import narrowed
 from toolcrib.agent.guided.grammar import leans_on_context
-from toolcrib.agent.guided.records import as_records
 from toolcrib.agent.guided.sentences import without_remarks
 from toolcrib.agent.guided.step import Finding, Step
-from toolcrib.text.tokens import shorten
 
 _NAMING_THE_API = re.compile(
     r"(?:^|\b(?:us(?:e|ing)|via|through|with|on|from|ask|query|call) )(?:[\w']+ ){0,2}?"
@@ -26,10 +24,11 @@ def call_api(step: Step) -> Finding:
     outcome = step.run("api_call", docs=docs, request=f"{remarks} {asked.request}".strip())
     if not outcome.ok or "body" not in outcome.data:
         return Finding.of(outcome)
-    records = as_records([json.dumps(outcome.data["body"], ensure_ascii=False)])
-    body = shorten("\n".join(records), 400)
     wants_several = r"\b(?:list|all|every|names|(?:which|what) (?!is\b|was\b|does\b)\w+s)\b"
     if re.search(wants_several, asked.request, re.IGNORECASE):
         return Finding.of(outcome)  # A small model would drop some.
-    answer = answer_from(step, asked, [Evidence(docs, body, body, 1)])
-    return answer if answer.ok else Finding(outcome.text, value=body)
+    evidence = narrowed(
+        step.turn, asked, docs, json.dumps(outcome.data["body"], ensure_ascii=False)
+    )
+    answer = answer_from(step, asked, [evidence])
+    return answer if answer.ok else Finding(outcome.text, value=evidence.best_line)

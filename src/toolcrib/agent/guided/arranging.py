@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from toolcrib.agent.guided.copying import copied
 from toolcrib.agent.guided.file_types import type_pattern
-from toolcrib.agent.guided.grammar import is_order, parts
+from toolcrib.agent.guided.grammar import is_order, main_verb, parts
 from toolcrib.agent.guided.grounding import INTO_THAT, Subject
 from toolcrib.agent.guided.objects import BY_CONTENT, for_each, objects_meant
 from toolcrib.agent.guided.step import Finding, Step
@@ -127,6 +127,9 @@ def _beside(source: str, to: str, use: str) -> str:
 def _new_name(step: Step, known: list[Subject]) -> str:
     ground = step.grounding
     stretches = ground.without_phrase_of(*known)
-    return next(iter(ground.quotes), "") or copied(
+    name = next(iter(ground.quotes), "") or copied(
         step.turn, _NEW_NAME, _NEW_NAME_EXAMPLES, ground.without_names(), stretches
     ).rstrip(".")
+    if not ground.quotes and set(words(name)) <= {*FILLER, *main_verb(step.text).split()}:
+        raise GiveUp("Nothing was changed: give the new name, or the folder's.")
+    return name

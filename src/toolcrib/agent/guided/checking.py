@@ -7,6 +7,7 @@ from toolcrib.agent.guided.evidence import Evidence
 from toolcrib.agent.guided.grammar import ATTRIBUTES, topic, word_set
 from toolcrib.agent.guided.numbers import NUMBER
 from toolcrib.agent.turn import Turn
+from toolcrib.text.closest import stems_in
 from toolcrib.text.ranking import stem, words
 
 _SAME_MEANING = 0.66
@@ -52,11 +53,15 @@ def is_no_answer(answer: str, question: str) -> bool:
     lacks_a_figure = _WANTS_A_FIGURE.search(question) and not (is_who or _A_FIGURE.search(answer))
     if re.search(r"phone|mobile", question) and _WANTS_A_FIGURE.search(question) and not is_who:
         lacks_a_figure = len(re.findall(r"\d", answer)) < _SHORTEST_PHONE_NUMBER
-    is_an_echo = _OPEN_QUESTION.search(question) and not set(topic(answer)) - set(words(question))
-    is_an_echo = is_an_echo and " or " not in question
-    return bool(
-        not answer or is_an_echo or _DISCLAIMER.search(answer) or is_yes_or_no or lacks_a_figure
-    )
+    return bool(not answer or _DISCLAIMER.search(answer) or is_yes_or_no or lacks_a_figure)
+
+
+def takes_nothing_from(text: str, answer: str, question: str) -> bool:
+    """A small model may only say the question back."""
+    if " or " in question or not _OPEN_QUESTION.search(question):
+        return False
+    news = [word for word in topic(answer) if word not in words(question)]
+    return not (_A_FIGURE.search(" ".join(news)) or stems_in(text, list(map(stem, news))))
 
 
 def unfounded(answer: str, grounds: str) -> list[str]:

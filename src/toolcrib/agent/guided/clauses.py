@@ -85,6 +85,9 @@ def _is_new_step(before: str, joint: str, after: str, workspace: Workspace) -> b
     is_a_look = is_question(after) or _LOOKING.match(grammar.plain(after))
     if is_a_look and not named_after and _is_an_opening(before, named_before):
         return False
+    shares_its_source = joint == " and " and named_after and not named_before and points_back
+    if is_question(before) and is_question(after) and shares_its_source:
+        return False  # As in "when is it and what does it cost on example.org".
     if is_question(before) and not named_before and _is_an_opening(after, named_after):
         return False
     if is_question(after) and not named_after and _leads_up_to(before, joint, after, named_before):

@@ -24,7 +24,8 @@ from toolcrib.agent.guided.grammar import (
     word_set,
 )
 from toolcrib.agent.guided.grounding import Subject
-from toolcrib.agent.guided.routing import QUESTION, route
+from toolcrib.agent.guided.intent import QUESTION
+from toolcrib.agent.guided.routing import route
 from toolcrib.agent.guided.sentences import without_remarks
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.turn import GiveUp

@@ -3,7 +3,7 @@
 import re
 
 from toolcrib.agent.guided.evidence import MOST_LINES_WEIGHED, scores_of
-from toolcrib.agent.guided.grammar import topic
+from toolcrib.agent.guided.grammar import THEIR_FILE, topic
 from toolcrib.agent.guided.grounding import Subject
 from toolcrib.agent.guided.reading import lines_meant
 from toolcrib.agent.guided.step import Step
@@ -27,8 +27,7 @@ def open_for_edit(step: Step, *, may_search: bool = False) -> tuple[str, str, st
     ground = step.grounding
     files = [each for each in ground.subjects if not each.is_folder]
     files.sort(key=lambda each: (not each.exists, not each.is_certain, each.role != "place"))
-    # "Her card" is the file that is named after whom the request is about.
-    is_theirs = len(files) == 1 and re.search(r"\b(?:his|her|their) \w+\W*$", step.text)
+    is_theirs = len(files) == 1 and THEIR_FILE.search(step.text)
     if not files or not (
         is_theirs or files[0].is_certain or files[0].role == "place" or not files[0].typed
     ):

@@ -39,6 +39,7 @@ _WANTING_TO_KNOW = re.compile(
     r"|(?:find|work|figure) out|look up|i(?:'ve| have| had)? forg[eo]t(?:ten)?"
     r"|i (?:can't|cannot|don't) (?:remember|recall)|i(?: was|'m| am)? wonder(?:ing)?"
     r"|[\w ]{1,30}(?:(?:'s| is| was) asking| wants to know)),? "
+    r"(?:(?:in|from|on) (?:\S+ ){1,4}?)?"
     r"(?=(?:wh(?:at|ich|o|om|ose|en|ere|y)s?|how|whether|if)\b)",
     re.IGNORECASE,
 )
@@ -77,6 +78,11 @@ REMEMBERING = re.compile(
 )
 ATTRIBUTES = "number|code|password|address|pin|email|id|date|price|fee|rate|version"
 THAT_FILE = r"(?:it|there|(?:the|that) (?:copy|original|same file|new (?:one|file|copy))|that file)"
+THEIR_FILE = re.compile(
+    r"\b(?:of|to|on|in|update) (?:his|her|their) (?:file|card|order|ticket|record|page|notes)\b",
+    re.I,
+)
+"""The file that is about whomever the request is about."""
 _WHERE_FIRST = re.compile(
     rf"^(?:in|on|at|inside) (?:{THAT_FILE}|(?:\w+ ){{0,4}}\S+\.\w+"
     r"|(?:the|my) \w+ (?:file|list))(?: |$)",

@@ -127,7 +127,12 @@ def _extreme(facts: TableFacts, said: str, extreme: re.Match[str], rows: str) ->
         by_mean = f"SELECT {group}, avg({number}) {rows} GROUP BY 1 ORDER BY 2 {order} LIMIT 1"
         return by_mean if group and number else ""
     if group and (is_of_many or _SUMMING.search(said)):
-        is_amount = _SUMMING.search(said) or extreme[2] in _MONEY or number in facts.named_columns
+        is_amount = (
+            _SUMMING.search(said)
+            or extreme[2] in _MONEY
+            or number in facts.named_columns
+            or QUANTITY.search(number)
+        )
         measure = f"sum({number})" if is_amount else "count(*)"
         grouped = f"SELECT {group}, {measure} {rows} GROUP BY 1 ORDER BY 2 {order} LIMIT 1"
         return grouped if number or not is_amount else ""

@@ -44,7 +44,7 @@ _SUBTRACTING = re.compile(
     re.IGNORECASE,
 )
 _OF_THE_USER = re.compile(
-    r"\b(?:my|our) (?:files|notes|documents)\b"
+    r"\b(?:my|our) (?:files|notes|documents)\b|\bwhich file\b"
     r"|\b(?:wh\w+|how \w+)\b[^.?]*\b(?:did|have) (?:i|we)\b",
     re.IGNORECASE,
 )
@@ -97,6 +97,8 @@ def is_possible(step: Step, may_act: bool, use: str) -> bool:
             is_of_changes and name.startswith("git_") and tool.effect in LOOKS
         )
     if may_act and tool.effect in LOOKS and has_a_new_target(step):
+        return False
+    if use == "memory_save" and any(each.is_folder for each in ground.missing):
         return False
     if use in _FREE:
         return True

@@ -50,7 +50,7 @@ def read(step: Step) -> Finding:
     names, question = [each.name for each in files], step.asked.request
     lines = lines_meant(question)
     naming = words(" ".join(f"{each.name} {each.typed}" for each in files))
-    if re.search(r"\b(?:them|those|these|why|when|who|what is it)\b", question, re.IGNORECASE):
+    if re.search(r"\b(?:that|them|those|these|why|when|who|what is it)\b", question, re.IGNORECASE):
         question = ground.wish
     is_whole = bool(lines) or not set(topic(question)) - {*naming, *_OF_A_SITE}
     if tables(ground) and not is_whole:

@@ -11,7 +11,8 @@ _AROUND_THE_FACT = re.compile(
     re.I,
 )
 _THAT = re.compile(
-    rf"{REMEMBERING.pattern} (?:it|them|(?:that|this|the)(?: \w+)?)(?: for\b.*|,.*|\W*)$", re.I
+    rf"{REMEMBERING.pattern} (?:it|them|(?:that|this|the)(?: \w+){{0,2}}?)(?: for\b.*|,.*|\W*)$",
+    re.I,
 )
 
 

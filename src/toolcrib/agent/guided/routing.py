@@ -1,47 +1,45 @@
 """Decides which tool a step needs. Only the user's words count, never a file's or a page's."""
 
 import re
-from collections import Counter, defaultdict
 from functools import cache, partial
 from math import log
 
 from toolcrib.agent.guided.grammar import (
     ATTRIBUTES,
     DICTATION,
-    LOOKING_WORDS,
     REMEMBERING,
-    is_order,
     main_verb,
     only_asks,
-    parts,
-    states_a_wish,
     topic,
     word_set,
 )
 from toolcrib.agent.guided.grounding import Grounding
+from toolcrib.agent.guided.intent import (
+    CANNOT,
+    CHAT,
+    CLOSE_LIKENESS,
+    QUESTION,
+    SURE_LIKENESS,
+    is_asked_for,
+    typicality,
+    wants_a_change,
+)
 from toolcrib.agent.guided.numbers import numbers_in
-from toolcrib.agent.guided.possible import LOOKS, has_a_new_target, is_possible
+from toolcrib.agent.guided.possible import LOOKS, is_possible
 from toolcrib.agent.guided.sentences import without_remarks
 from toolcrib.agent.guided.step import Step
 from toolcrib.agent.guided.surveying import files_speak_of, is_table
 from toolcrib.core.finding import Fit
-from toolcrib.core.tool import Effect, Tool
+from toolcrib.core.tool import Tool
 from toolcrib.core.wordings import QUOTED, generalised, wordings
-from toolcrib.text.ranking import FILLER, stem, words
+from toolcrib.text.ranking import stem, words
 
-CHAT, CANNOT, QUESTION = "none/chat", "none/cannot", "file_search/question"
 QUESTION_OR_CHAT = "file_search/question-or-chat"
 """To be answered from the user's files if they have it, and from the model's knowledge if not."""
 _CLOSE_CALL = 0.35
-_CLOSE_LIKENESS, _SURE_LIKENESS = 0.45, 0.68
 # People ask most for the uses that have most known requests.
 _WEIGHT_OF_USUALNESS = 0.08
-_EVERYDAY_WORDINGS = 12
 _PERSONAL = re.compile(r"\b(?:my|our|we|mine|ours|i|her|his|their|still)\b", re.IGNORECASE)
-_PERSONAL_QUESTION = re.compile(r"\b(?:what|when|where|which|who|how)\b.*\b(?:my|our|i|we)\b", re.I)
-_UNWANTED = re.compile(
-    r"\b(?:can go|junk|no longer (?:need|want)|n't (?:need|want)|done with)", re.I
-)
 _SCALING = re.compile(
     r"\b(?:comes? to|(?:a|per|whole) (?:year|month|week)|double|half|work out|calculate)\b", re.I
 )
@@ -52,11 +50,6 @@ _WEIGHT_OF_VERB = 0.5
 _COST_OF_STRAY_IN_A_LOOK, _COST_OF_STRAY_IN_A_CHANGE = 0.2, 0.12
 _MOST_STRAY_WORDS = 3
 _COST_OF_ONLY_LOOKING = 0.3
-_WISHED_FOR = word_set(
-    "file_write file_write/append file_write/derived file_edit file_edit/remove file_move "
-    "file_move/rename file_copy file_mkdir"
-)
-_UNTELLING = FILLER | word_set("file files folder text name")
 # A tool with only these has no way to use the other words of a request.
 _NAMING_PARAMETERS = word_set("path paths to source url ref hash depth action by keep trash what")
 
@@ -102,15 +95,15 @@ def _scores(step: Step, fits: dict[str, Fit], looking_only: bool) -> dict[str, f
     catalogue = step.turn.session.runtime.catalogue
     verb = "" if looking_only else main_verb(step.text)
     said = QUOTED.sub("", step.grounding.without_names(""))
-    wants_change = not (looking_only or only_asks(step.text)) and _wants_a_change(step, verb)
+    wants_change = not (looking_only or only_asks(step.text)) and wants_a_change(step, verb)
     scores = {}
     for fit in fits.values():
         tool = catalogue.lookup(fit.use.partition("/")[0])
-        if _is_asked_for(step, tool, fit, verb, said):
+        if is_asked_for(step, tool, fit, verb, said):
             strays = _cost_of_stray_words(tool, fit.use, said) if tool else 0
             usualness = _WEIGHT_OF_USUALNESS * log(len(wordings().get(fit.use, ())) + 3)
-            typicality = _WEIGHT_OF_VERB * _typicality(verb).get(fit.use, 0)
-            scores[fit.use] = fit.score + usualness + typicality - strays
+            for_verb = _WEIGHT_OF_VERB * typicality(verb).get(fit.use, 0)
+            scores[fit.use] = fit.score + usualness + for_verb - strays
             if wants_change and (tool is None or tool.effect in LOOKS):
                 scores[fit.use] -= _COST_OF_ONLY_LOOKING
     return scores
@@ -124,7 +117,7 @@ def _is_in_doubt(step: Step, fit: Fit) -> bool:
         return False
     if fit.use == "math_calculate":
         return len(numbers_in(step.text)) < 2 and not _goes_on_from_a_number(step)
-    if fit.use == CANNOT and CANNOT in _typicality(main_verb(step.text)):
+    if fit.use == CANNOT and CANNOT in typicality(main_verb(step.text)):
         return re.match(rf"\w+ (?:{ATTRIBUTES})\b", step.text) is not None  # As "phone number".
     if fit.use in ("file_find", "file_search"):
         has_a_table = any(is_table(each.name) for each in step.grounding.files)
@@ -135,7 +128,7 @@ def _is_in_doubt(step: Step, fit: Fit) -> bool:
     if tool and tool.name.startswith(("file_", "data_", "git_", "memory_")):
         return False
     is_a_look = tool.effect in LOOKS if tool else not main_verb(step.text) or only_asks(step.text)
-    return fit.likeness < (_SURE_LIKENESS if is_a_look else _CLOSE_LIKENESS)
+    return fit.likeness < (SURE_LIKENESS if is_a_look else CLOSE_LIKENESS)
 
 
 def _is_all_figures(step: Step) -> bool:
@@ -149,21 +142,6 @@ def _goes_on_from_a_number(step: Step) -> bool:
     is_named = any(each.typed for each in step.grounding.certain)
     is_a_sum = [each for each in numbers_in(step.text) if each != 1] or _SCALING.search(step.text)
     return bool(has_number and is_a_sum and not is_named)
-
-
-def _wants_a_change(step: Step, verb: str) -> bool:
-    """A file is named, and nothing says that it is to be looked at."""
-    ground = step.grounding
-    if not any("." in each.typed for each in ground.certain):
-        return False
-    catalogue = step.turn.session.runtime.catalogue
-    tools = [catalogue.lookup(use.partition("/")[0]) for use in _typicality(verb)]
-    if tools and not any(tool and tool.effect in LOOKS for tool in tools):
-        return True
-    is_for_new_file = any(each.role != "object" for each in ground.missing)
-    if tools and is_for_new_file and verb not in LOOKING_WORDS:
-        return True
-    return _is_a_wish(step, verb) and not re.match(r"(?:i )?(?:need|want) the\b", step.text, re.I)
 
 
 def _with_kinds(ground: Grounding) -> str:
@@ -186,70 +164,6 @@ def _with_kinds(ground: Grounding) -> str:
             typed = rf"(?<![\w./-]){re.escape(subject.typed)}(?![\w/]|\.\w){noun}"
             text = re.sub(typed, stand_in, text)
     return text
-
-
-@cache
-def _typicality(verb: str) -> dict[str, float]:
-    """For each use, how usual it is for its requests to start with this word, up to 1."""
-    counts = (_openings()[verb] or _openings()[verb.split()[0]]) if verb else Counter()
-    most = max(counts.values(), default=1)
-    return {use: (count / most) ** 0.5 for use, count in counts.items()}
-
-
-@cache
-def _openings() -> dict[str, Counter[str]]:
-    openings: dict[str, Counter[str]] = defaultdict(Counter)
-    for use, texts in wordings().items():
-        for text in texts:
-            openings[main_verb(text)][use] += 1
-    return openings
-
-
-def _is_asked_for(step: Step, tool: Tool | None, fit: Fit, verb: str, said: str) -> bool:
-    """Likeness alone is no reason to change something: one of the tool's own words is needed."""
-    if tool is None:
-        is_about_a_file = any(each.typed for each in step.grounding.certain)
-        is_doubtful = is_about_a_file or _PERSONAL_QUESTION.search(said)
-        return not (fit.use == CANNOT and is_doubtful) or fit.use in _typicality(verb)
-    is_everyday = len(wordings().get(fit.use, ())) >= _EVERYDAY_WORDINGS
-    if (tool.effect in LOOKS and is_everyday) or tool.name == "api_call":
-        return True
-    own = set(words(f"{tool.name} {tool.keywords}")) - _UNTELLING
-    spoken = set(words(said))
-    spoken |= {re.sub(r"(?:d|s)$", "", word) for word in spoken}
-    spoken |= {re.sub(r"(?:ed|ing)$", "", word) for word in spoken}
-    verbs = [main_verb(part) for part in parts(step.text) if is_order(part)]
-    # "Make" or "add" alone is no reason for a tool that few ask for.
-    is_meant = is_everyday or fit.likeness >= _SURE_LIKENESS or bool(own & spoken - {*verbs})
-    if any(
-        (fit.use in _typicality(each) or each.split()[0] in own)
-        and (is_meant or not _is_everyday_verb(each))
-        for each in verbs
-    ):
-        return True
-    # In "remind me to delete it", the word is there and the order is not.
-    is_put_to_us = only_asks(step.text) or (not _typicality(verb) and states_a_wish(step.text))
-    if own & spoken and (tool.effect in LOOKS or (is_put_to_us and tool.name != "file_delete")):
-        return True
-    if tool.name == "file_delete":
-        return not verb and _UNWANTED.search(said) is not None
-    if tool.effect in LOOKS or (only_asks(step.text) and tool.effect is not Effect.CHANGES):
-        return fit.likeness >= _CLOSE_LIKENESS
-    if fit.use == "file_write/derived" and has_a_new_target(step):
-        return True
-    return fit.use in _WISHED_FOR and _is_a_wish(step, verb) and fit.likeness >= _CLOSE_LIKENESS
-
-
-def _is_everyday_verb(verb: str) -> bool:
-    return any(share == 1 and use in _WISHED_FOR for use, share in _typicality(verb).items())
-
-
-def _is_a_wish(step: Step, verb: str) -> bool:
-    """A change that is asked for with no known verb, as in "bung that on the list"."""
-    if _typicality(verb):
-        return bool(step.grounding.missing) and states_a_wish(step.text)
-    puts_something = verb and re.search(r"\b(?:it|that|them) (?:on|onto|to|in|into)\b", step.text)
-    return bool(puts_something) or states_a_wish(step.text)
 
 
 def _cost_of_stray_words(tool: Tool, use: str, said: str) -> float:

@@ -15,9 +15,10 @@ from toolcrib.agent.guided.grammar import (
     plain,
 )
 from toolcrib.agent.guided.grounding import Grounding
+from toolcrib.agent.guided.intent import CHAT
 from toolcrib.agent.guided.pasted import apart
 from toolcrib.agent.guided.possible import LOOKS
-from toolcrib.agent.guided.routing import CHAT, route
+from toolcrib.agent.guided.routing import route
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.guided.ways import carry_out
 from toolcrib.agent.mentions import mentioned_paths, typed_part

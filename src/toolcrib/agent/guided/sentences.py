@@ -30,7 +30,7 @@ def without_remarks(clause: str) -> Asked:
     starts = [0, *(each.end() for each in breaks)]
     ends = [*(each.start() for each in breaks), len(clause)]
     pieces = [clause[start:end] for start, end in zip(starts, ends, strict=True)]
-    asking = [at for at, piece in enumerate(pieces) if is_order(piece) or is_question(piece)]
+    asking = [at for at, piece in enumerate(pieces) if _asks(piece)]
     if not asking:
         return Asked(clause, "")
     if asking[1:] and OPENING.match(plain(pieces[asking[0]])) and is_question(pieces[asking[1]]):
@@ -48,3 +48,8 @@ def without_remarks(clause: str) -> Asked:
         stop = reason.start()
     remarks = f"{clause[: starts[first]]} {clause[stop:]}".strip(" ,;-")
     return Asked(plain(clause[starts[first] : stop]), remarks)
+
+
+def _asks(piece: str) -> bool:
+    wants = re.match(r"i (?:need|want) the\b", piece, re.IGNORECASE)
+    return bool(wants) or is_order(piece) or is_question(piece)

@@ -51,6 +51,7 @@ def _conditions(text: str, columns: Columns, *, denied: bool) -> list[str]:
             found.append(flag)
         elif kind_of(values) == "date":
             found += [f"month({name}) {sign} {month}" for month in _month(text.lower())]
+            found += [f"strftime({name}, '%m-%d') {sign} '{day}'" for day in _day(text.lower())]
         elif len(said := _cells_said(values, text)) > 1:
             listed = ", ".join(map(literal, said[:_MOST_VALUES]))
             found.append(f"{name} {'NOT IN' if denied else 'IN'} ({listed})")
@@ -74,6 +75,15 @@ def _month(said: str) -> list[int]:
     months = enumerate((month.lower() for month in calendar.month_name[1:]), 1)
     named = [number for number, month in months if re.search(rf"\b{month}\b(?! i\b)", said)]
     return named if len(named) == 1 and not re.search(r"\d", said) else []
+
+
+def _day(said: str) -> list[str]:
+    """As in "on 7 May", where a model would make up the year."""
+    months = [month.lower() for month in calendar.month_name]
+    found = re.search(
+        rf"\bon (?:the )?(\d\d?)(?:st|nd|rd|th)? (?:of )?({'|'.join(months[1:])})\b(?! \d)", said
+    )
+    return [f"{months.index(found[2]):02}-{int(found[1]):02}"] if found else []
 
 
 def _cells_said(values: list[Any], text: str) -> list[str]:

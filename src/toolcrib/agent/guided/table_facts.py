@@ -16,7 +16,7 @@ _MOST_VALUES_SHOWN = 4
 _CLEARLY_CLOSER = 0.08
 _LABEL = re.compile(r"(?:^|_)(?:id|no|number|year|code|ref|invoice|order)(?:_col)?$")
 _ALIKE = 0.55
-QUANTITY = re.compile(r"qty|quantity|stock|units|on_hand")
+QUANTITY = re.compile(r"qty|quantity|stock|units|on_hand|^count")
 _ROW_WORDS = "rows lines entries items kinds types different times orders products"
 _A_PART = re.compile(r"paid|used|sold|spent|done|taken|deposit|stored")
 _FAIR_PART = 0.2
@@ -181,6 +181,7 @@ class TableFacts:
             word[:4] for word in counted.groups() if word and len(word) > 3 and word not in FILLER
         ]
         named = [name for name in numbers if any(word in name for word in said)]
+        named.sort(key=lambda name: counted[1] not in words(name))
         # "How many roses" is not how many rows say rose, where each row has a quantity.
         is_of_a_value = any(
             stem(word) in " ".join(self.conditions).lower() for word in topic(question)

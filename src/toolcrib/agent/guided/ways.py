@@ -13,9 +13,10 @@ from toolcrib.agent.guided.editing import edit
 from toolcrib.agent.guided.evidence import narrowed
 from toolcrib.agent.guided.filling import use_tool
 from toolcrib.agent.guided.grammar import only_asks
+from toolcrib.agent.guided.intent import CANNOT, CHAT
 from toolcrib.agent.guided.remembering import remember
 from toolcrib.agent.guided.removing import remove_text
-from toolcrib.agent.guided.routing import CANNOT, CHAT, QUESTION_OR_CHAT, route
+from toolcrib.agent.guided.routing import QUESTION_OR_CHAT, route
 from toolcrib.agent.guided.sentences import Asked
 from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.agent.guided.writing import write

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from toolcrib.agent.guided.carrying import has_a_finding
 from toolcrib.agent.guided.contents import Contents, LookUp
-from toolcrib.agent.guided.grammar import DICTATION, THAT_FILE
+from toolcrib.agent.guided.grammar import DICTATION, THAT_FILE, THEIR_FILE
 from toolcrib.agent.guided.grounding import Grounding, Subject
 from toolcrib.agent.guided.rows import Sheet
 from toolcrib.agent.guided.step import Finding, Step
@@ -69,6 +69,8 @@ def _may_mean_the_last_file(step: Step) -> bool:
     text = QUOTED.sub("", step.text)
     if re.search(rf"\b(?:to|into|onto|of|in(?! it)) {THAT_FILE}\b|\bthere\b", text, re.I):
         return True
+    if THEIR_FILE.search(text):
+        return True
     is_elsewhere = re.search(r"\b(?:to|onto|into) (?:my|our|the(?! end| bottom| top)) \w", text)
     return not (has_a_finding(step) or is_elsewhere)
 
@@ -88,7 +90,8 @@ def _target(ground: Grounding) -> Subject:
 
     # Of named files the last is the target. Guesses come best first.
     target = max(reversed(files) if files[0].is_certain else files, key=fitness)
-    if not target.is_certain and target.typed:
+    is_theirs = len(files) == 1 and THEIR_FILE.search(ground.text) and target.typed.istitle()
+    if not (target.is_certain or is_theirs) and target.typed:
         raise GiveUp(f"Nothing was written: if you mean {target.name}, say so by name.")
     return target
 
