@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 DOCS = Path(__file__).parent
-REQUESTS, LEFT, WIDTH, ROW = 81, 270, 380, 30
+REQUESTS, LEFT, WIDTH, ROW = 96, 270, 380, 30
 
 
 def main() -> None:
