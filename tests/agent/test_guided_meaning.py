@@ -1,6 +1,8 @@
 """Files that are described, remarks around a request, findings that carry over, and rows."""
 
+import shutil
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -154,6 +156,13 @@ def test_a_remark_says_whom_a_question_is_about(ask, model):
     shown = model.requests[-1]["messages"][-1]["content"]
     assert "Deposit: 750" in shown
     assert "600" not in shown
+
+
+def test_the_readmes_question_is_asked_of_the_licences_title(ask, model, root):
+    shutil.copy(Path(__file__).parents[2] / "LICENSE", root)
+    said = ask("What licence does this project use? See LICENSE", "It uses the MIT License.")
+    assert said == "It uses the MIT License."
+    assert model.requests[-1]["messages"][-1]["content"].startswith("MIT License\n")
 
 
 def test_words_are_no_answer_where_a_figure_is_asked_for(ask):

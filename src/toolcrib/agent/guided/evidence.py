@@ -17,6 +17,7 @@ _TOKENS_PER_4K = 220
 _NOTE = re.compile(r"\[(?:lines? \d|Lines \d|No passage|These lines|page \d|The page|Cut\.).*\]")
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)][.!?])\s+(?=[A-Z]|\d+\.\d+ [A-Z])")
 _HEADING = re.compile(r"#.*|\[.*\]|[^:]{1,40}:")
+_TITLE = re.compile(r"[^:=]{1,60}(?<![.!?,])")
 _WORTH_OF_A_REMARK, _MOST_FROM_REMARKS = 0.15, 0.3
 _WORTH_OF_OTHER_LINES = 0.7
 _SURE_LINE, _CLEAR_LEAD = 1.1, 0.3
@@ -71,6 +72,8 @@ def narrowed(turn: Turn, asked: Asked, source: str, result: str) -> Evidence:
     best = best_first[0]
     # What answers a question often stands just after, or before, the line that names its subject.
     wanted = [each for at in best_first for each in (at, *headings[at], at + 1, at - 1)]
+    if _TITLE.fullmatch(lines[0].strip()):
+        wanted.insert(1, 0)  # It says what the text is, which no other line may.
     chosen = _as_many_as_fit(turn, lines, wanted)
     text = "\n".join(lines[at] for at in chosen)
     stems = _stems(asked.request)

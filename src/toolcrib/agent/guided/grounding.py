@@ -85,7 +85,8 @@ class Subject:
     @property
     def is_spelled_out(self) -> bool:
         """Typed as a path, and not described."""
-        return "." in self.typed or "/" in self.typed
+        is_exact = self.is_file and self.typed == self.name and not self.typed.islower()
+        return "." in self.typed or "/" in self.typed or is_exact
 
 
 class Grounding:
