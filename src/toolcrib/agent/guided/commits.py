@@ -8,8 +8,7 @@ from toolcrib.agent.guided.step import Finding, Step
 from toolcrib.text.closest import stems_in
 from toolcrib.text.ranking import stem, words
 from toolcrib.text.wording import counted
-
-Commit = dict[str, str]
+from toolcrib.tools.git.history import Commit
 
 _COMMITS_SEARCHED = 200
 _OF_HISTORY = word_set(
@@ -28,25 +27,20 @@ def list_commits(step: Step) -> Finding:
     is_a_search = is_first or (sought and not (is_latest or count))
     limit = _COMMITS_SEARCHED if is_a_search else count or (1 if is_latest else 10)
     outcome = step.run("git_log", path=next(iter(paths), "."), limit=limit)
-    commits = outcome.data.get("commits", [])
+    commits = [Commit(**each) for each in outcome.data.get("commits", [])]
     if is_first and len(commits) < limit:
         commits = commits[-1:]
     elif is_a_search:
         commits = _most_like(commits, sought)
     if len(commits) > 1 and is_a_search:
-        return Finding(
-            "\n".join([f"{counted(len(commits), 'commit')}:", *map(_line, commits[:10])])
-        )
+        return Finding("\n".join([f"{counted(len(commits), 'commit')}:", *map(str, commits[:10])]))
     if len(commits) != 1:
         return Finding.of(outcome)
     fields = [field for word, field in _COMMIT_FIELDS.items() if word in words(step.text)]
-    return Finding(_line(commits[0]), value=commits[0][fields[0]] if fields else _line(commits[0]))
+    line = str(commits[0])
+    return Finding(line, value=getattr(commits[0], fields[0]) if fields else line)
 
 
 def _most_like(commits: list[Commit], sought: list[str]) -> list[Commit]:
-    held = [len(stems_in(f"{each['author']} {each['subject']}", sought)) for each in commits]
+    held = [len(stems_in(f"{each.author} {each.subject}", sought)) for each in commits]
     return [each for each, count in zip(commits, held, strict=True) if count == max(held)]
-
-
-def _line(commit: Commit) -> str:
-    return f"{commit['short_id']} {commit['date'][:10]} {commit['author']}: {commit['subject']}"

@@ -4,6 +4,7 @@ import calendar
 import re
 from typing import Any
 
+from toolcrib.formats.tables.kinds import literal
 from toolcrib.text.closest import WEEKDAYS
 from toolcrib.text.ranking import FILLER, words
 
@@ -40,10 +41,6 @@ def kind_of(values: list[Any]) -> str:
     return "text" if isinstance(first, bool) else "number"
 
 
-def literal(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else "'" + value.replace("'", "''") + "'"
-
-
 def _conditions(text: str, columns: Columns, *, denied: bool) -> list[str]:
     found, sign = [], "<>" if denied else "="
     for name, values in columns.items():
@@ -68,7 +65,8 @@ def _flag(name: str, values: list[Any], said: str, *, denied: bool) -> str:
     if not (is_flag and words(name)[-1] in said):
         return ""
     is_opposite = re.search(rf"\b(?:un|in){words(name)[-1]}", said) is not None
-    return f"{name} = {literal(spelled[denied == is_opposite])}"
+    value = spelled[denied == is_opposite]
+    return f"{name} = {str(value).lower() if isinstance(value, bool) else literal(value)}"
 
 
 def _month(said: str) -> list[int]:

@@ -8,7 +8,8 @@ from typing import Any
 
 from toolcrib.agent.guided.grammar import topic
 from toolcrib.agent.guided.numbers import NUMBER
-from toolcrib.agent.guided.table_conditions import EXCLUDING, conditions_in, kind_of, literal
+from toolcrib.agent.guided.table_conditions import EXCLUDING, conditions_in, kind_of
+from toolcrib.formats.tables.kinds import literal
 from toolcrib.models.embedding import Embedder
 from toolcrib.text.ranking import FILLER, stem, words
 
